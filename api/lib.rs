@@ -1,0 +1,1 @@
+//! A shader analyser whose rules are Datalog files.

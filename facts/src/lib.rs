@@ -1,0 +1,1 @@
+//! The schema of facts about a shader, and typed writers for it.

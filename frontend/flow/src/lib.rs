@@ -1,0 +1,1 @@
+//! Builds the dependence graph of structured code.

@@ -1,0 +1,1 @@
+//! Lowers naga IR to facts.

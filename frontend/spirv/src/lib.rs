@@ -1,0 +1,1 @@
+//! Lowers SPIR-V to facts, and writes linked modules.

@@ -1,0 +1,1 @@
+//! Lowers WGSL and WESL to facts.

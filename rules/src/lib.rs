@@ -1,0 +1,1 @@
+//! The built-in rules, and findings from their rows.
