@@ -1,1 +1,14 @@
-//! The schema of facts about a shader, and typed writers for it.
+//! What front ends hand to the rules: rows of the schema, and the way back from ids to places.
+
+mod error;
+mod module;
+mod schema;
+mod source;
+mod store;
+
+pub use error::InputError;
+pub use module::{Module, Origin, Suppression};
+pub use schema::*;
+pub use shadelog_datalog::{Symbol, Symbols, nearest};
+pub use source::{Location, Source, SourceKind};
+pub use store::{Facts, Wanted};

@@ -1,1 +1,222 @@
-//! Builds the dependence graph of structured code.
+//! Builds the dependence graph of the WGSL specification's uniformity analysis while a front end
+//! walks structured code. It states dependences and judges nothing.
+//!
+//! The front end makes a node for each value, and makes values that have no operands depend on
+//! [`Flow::control`]. It skips statements while [`Flow::is_live`] is false. Where Tint departs from
+//! the specification's text, the graph follows Tint: `docs/uniformity.md` lists the places.
+
+mod branches;
+mod calls;
+mod loops;
+mod values;
+
+use shadelog_facts::{Facts, Function, Node, Role};
+
+pub use calls::{Call, Pointee, Slot};
+pub use values::Local;
+use values::{Join, Values};
+
+/// The state of the walk through one function.
+pub struct Flow {
+    function: Function,
+    control: Node,
+    /// The ways in which the statements so far in the current block can end.
+    exits: Exits,
+    values: Values,
+    /// The loops and switches around the walk, innermost last.
+    targets: Vec<Target>,
+    result: Option<Node>,
+    /// For each pointer parameter: its contents, and the node that the caller sees afterwards.
+    outputs: Vec<(Local, Node)>,
+    returned: Vec<(Node, Node)>,
+}
+
+/// Where the `break`s and `continue`s of a loop or a switch go.
+struct Target {
+    breaks: Join,
+    /// `None` for a switch, which a `continue` passes through.
+    continues: Option<Join>,
+}
+
+/// A set of statement behaviours.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Exits(u8);
+
+impl Exits {
+    const NONE: Self = Self(0);
+    const NEXT: Self = Self(1);
+    const BREAK: Self = Self(2);
+    const CONTINUE: Self = Self(4);
+    const RETURN: Self = Self(8);
+
+    fn has(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// These behaviours as seen from outside the loop or switch that catches `break`.
+    fn caught(self) -> Self {
+        if self.has(Self::BREAK) {
+            self.without(Self::BREAK).with(Self::NEXT)
+        } else {
+            self
+        }
+    }
+
+    /// The behaviours of a live sequence, followed by a statement with `next`.
+    fn then(self, next: Self) -> Self {
+        self.without(Self::NEXT).with(next)
+    }
+}
+
+pub use branches::{Arm, Block, Branch};
+pub use loops::{Loop, LoopKind};
+
+impl Flow {
+    /// Starts on the body of `function`.
+    pub fn new(facts: &mut Facts, function: Function) -> Self {
+        let control = facts.node_at(function);
+        facts.function_input(function, Slot::Control.number(), control);
+        Self {
+            function,
+            control,
+            exits: Exits::NEXT,
+            values: Values::default(),
+            targets: Vec::new(),
+            result: None,
+            outputs: Vec::new(),
+            returned: Vec::new(),
+        }
+    }
+
+    /// The node that says whether all invocations are here together.
+    pub fn control(&self) -> Node {
+        self.control
+    }
+
+    /// Whether the next statement can be reached.
+    pub fn is_live(&self) -> bool {
+        self.exits.has(Exits::NEXT)
+    }
+
+    /// Declares the parameter at `position`, whose value is the node `parameter`.
+    pub fn parameter(&mut self, facts: &mut Facts, position: usize, parameter: Node) {
+        facts.function_input(self.function, Slot::Value(position).number(), parameter);
+    }
+
+    /// Tracks what the pointer parameter at `position` points to, as a local variable.
+    pub fn pointee(&mut self, facts: &mut Facts, position: usize, parameter: Node) -> Local {
+        let slot = Slot::Contents(position).number();
+        let (before, after) = (facts.node_at(parameter), facts.node_at(parameter));
+        facts.function_input(self.function, slot, before);
+        facts.function_output(self.function, slot, after);
+        let local = self.declare(parameter, before);
+        self.outputs.push((local, after));
+        local
+    }
+
+    /// Tracks the local variable `variable`, which starts with `value`.
+    pub fn declare(&mut self, variable: Node, value: Node) -> Local {
+        self.values.declare(variable, value)
+    }
+
+    /// The node for what `local` holds now.
+    pub fn load(&self, local: Local) -> Node {
+        self.values.get(local)
+    }
+
+    /// Records a store to `local` at `at`.
+    pub fn store(&mut self, facts: &mut Facts, at: Node, local: Local, store: Store) {
+        let role = if store.old.is_some() {
+            Role::AssignPart
+        } else {
+            Role::Assign
+        };
+        let node = point(facts, at, role, self.values.variable(local));
+        let sources = [
+            Some(store.value),
+            store.address,
+            store.old,
+            Some(self.control),
+        ];
+        depend_on_each(facts, node, sources);
+        self.values.set(local, node);
+    }
+
+    /// A `return` at `at`, with the node of its value if it has one.
+    pub fn leave(&mut self, facts: &mut Facts, at: Node, value: Option<Node>) {
+        if let Some(value) = value {
+            let function = self.function;
+            let result = *self.result.get_or_insert_with(|| {
+                let result = facts.node_at(function);
+                facts.function_output(function, Slot::Result.number(), result);
+                result
+            });
+            let given = point(facts, at, Role::Result, function.into());
+            depend_on_each(facts, given, [Some(value), Some(self.control)]);
+            facts.depends(result, given);
+        }
+        self.hand_back();
+        self.jump(facts, at, Role::Return, Exits::RETURN);
+    }
+
+    /// Ends the function.
+    pub fn finish(mut self, facts: &mut Facts) {
+        // Tint takes the end of the body for an exit even where it cannot be reached.
+        self.hand_back();
+        self.returned.sort_unstable();
+        self.returned.dedup();
+        for (output, value) in self.returned {
+            facts.depends(output, value);
+        }
+    }
+
+    fn hand_back(&mut self) {
+        let contents = self
+            .outputs
+            .iter()
+            .map(|&(local, output)| (output, self.values.get(local)));
+        self.returned.extend(contents);
+    }
+
+    /// Passes control through a point of its own, so that a story can name the jump.
+    fn jump(&mut self, facts: &mut Facts, at: Node, role: Role, exit: Exits) {
+        let node = point(facts, at, role, at);
+        facts.depends(node, self.control);
+        self.control = node;
+        self.exits = self.exits.then(exit);
+    }
+}
+
+/// What goes into a store.
+#[derive(Clone, Copy)]
+pub struct Store {
+    /// The value stored.
+    pub value: Node,
+    /// What the place depends on: indices, and the pointer parameter that it starts from.
+    pub address: Option<Node>,
+    /// What the variable held, if the store replaces only a part of it.
+    pub old: Option<Node>,
+}
+
+/// Makes `node` depend on each of `sources` once.
+pub fn depend_on_each<const N: usize>(facts: &mut Facts, node: Node, sources: [Option<Node>; N]) {
+    for (index, source) in sources.iter().enumerate() {
+        if let Some(on) = source.filter(|_| !sources[..index].contains(source)) {
+            facts.depends(node, on);
+        }
+    }
+}
+
+fn point(facts: &mut Facts, at: Node, role: Role, subject: Node) -> Node {
+    let node = facts.node_at(at);
+    facts.point(node, role, subject);
+    node
+}

@@ -1,0 +1,47 @@
+//! A lowered module: its facts, and the way back to what the user wrote.
+
+use crate::{Facts, Location, Node};
+
+/// What a front end makes of its input.
+pub struct Module {
+    /// The rows.
+    pub facts: Facts,
+    /// The places of the nodes.
+    pub origin: Box<dyn Origin>,
+    /// The stretches of text in which the author has turned a lint off.
+    pub suppressions: Vec<Suppression>,
+}
+
+impl Module {
+    /// The place of `node`, or `None` if a rule made the id up or the node is written nowhere.
+    pub fn locate(&self, node: Node) -> Option<Location> {
+        self.origin.locate(self.facts.anchor(node))
+    }
+
+    /// A few words on one line that stand for `node` in a message.
+    pub fn describe(&self, node: Node) -> String {
+        let described = self.origin.describe(self.facts.anchor(node));
+        described.unwrap_or_else(|| node.0.to_string())
+    }
+}
+
+/// Maps the ids that a front end reserved back to its input. Both methods must accept any id, and
+/// may put their work off until the first call: most modules have no findings.
+pub trait Origin: Send + Sync {
+    /// The place of `node`.
+    fn locate(&self, node: Node) -> Option<Location>;
+
+    /// The name of `node`, or its text cut to a few words.
+    fn describe(&self, node: Node) -> Option<String>;
+}
+
+/// A request in the source to change a lint's severity within a stretch of text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Suppression {
+    /// The lint's name, where it is written.
+    pub lint: Location,
+    /// `off`, `info`, `warning` or `error`.
+    pub severity: &'static str,
+    /// The text that it covers. Of several that cover a finding, the shortest holds.
+    pub range: Location,
+}

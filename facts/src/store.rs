@@ -1,0 +1,125 @@
+//! The rows that a front end writes.
+
+use crate::schema::WORDS;
+use crate::{Node, Relation, Symbol, Symbols};
+
+const RELATIONS: usize = Relation::ALL.len();
+
+/// The facts about one module. A front end must not write the same row twice.
+#[derive(Clone, Debug)]
+pub struct Facts {
+    wanted: Wanted,
+    tables: [Vec<u32>; RELATIONS],
+    symbols: Symbols,
+    nodes: u32,
+    /// The nodes that borrow another's place, in order of id.
+    anchors: Vec<(Node, Node)>,
+}
+
+impl Facts {
+    /// An empty set of facts, which drops the rows of relations that are not `wanted`.
+    pub fn new(wanted: Wanted) -> Self {
+        let mut symbols = Symbols::default();
+        for word in WORDS {
+            symbols.intern(word);
+        }
+        let tables = [const { Vec::new() }; RELATIONS];
+        Self {
+            wanted,
+            tables,
+            symbols,
+            nodes: 0,
+            anchors: Vec::new(),
+        }
+    }
+
+    /// Whether a rule reads `relation`. Ask before working hard for its rows.
+    #[inline]
+    pub fn wants(&self, relation: Relation) -> bool {
+        self.wanted.contains(relation)
+    }
+
+    /// Takes `count` consecutive ids, whose places the front end knows, and returns the first.
+    pub fn reserve(&mut self, count: usize) -> Node {
+        let first = Node(self.nodes);
+        self.nodes += count as u32;
+        first
+    }
+
+    /// A new node that has the place of `anchor`.
+    pub fn node_at(&mut self, anchor: impl Into<Node>) -> Node {
+        let node = self.reserve(1);
+        self.anchors.push((node, anchor.into()));
+        node
+    }
+
+    /// The number of ids taken.
+    pub fn node_count(&self) -> usize {
+        self.nodes as usize
+    }
+
+    /// The reserved node whose place `node` has.
+    pub(crate) fn anchor(&self, mut node: Node) -> Node {
+        while let Ok(found) = self.anchors.binary_search_by_key(&node, |&(id, _)| id) {
+            node = self.anchors[found].1;
+        }
+        node
+    }
+
+    /// The symbol for `text`.
+    pub fn symbol(&mut self, text: &str) -> Symbol {
+        self.symbols.intern(text)
+    }
+
+    /// The table that symbol columns refer to.
+    pub fn symbols(&self) -> &Symbols {
+        &self.symbols
+    }
+
+    /// The rows of `relation`, one after another.
+    pub fn cells(&self, relation: Relation) -> &[u32] {
+        &self.tables[relation as usize]
+    }
+
+    /// Moves the rows of `relation` out.
+    pub fn take_cells(&mut self, relation: Relation) -> Vec<u32> {
+        std::mem::take(&mut self.tables[relation as usize])
+    }
+
+    /// Moves the symbol table out.
+    pub fn take_symbols(&mut self) -> Symbols {
+        std::mem::take(&mut self.symbols)
+    }
+
+    #[inline]
+    pub(crate) fn push<const N: usize>(&mut self, relation: Relation, row: [u32; N]) {
+        if self.wants(relation) {
+            self.tables[relation as usize].extend_from_slice(&row);
+        }
+    }
+}
+
+/// The relations that some enabled rule reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wanted([bool; RELATIONS]);
+
+impl Wanted {
+    /// Every relation.
+    pub const ALL: Self = Self([true; RELATIONS]);
+
+    /// Whether `relation` is among them.
+    #[inline]
+    pub fn contains(&self, relation: Relation) -> bool {
+        self.0[relation as usize]
+    }
+}
+
+impl FromIterator<Relation> for Wanted {
+    fn from_iter<I: IntoIterator<Item = Relation>>(relations: I) -> Self {
+        let mut wanted = [false; RELATIONS];
+        for relation in relations {
+            wanted[relation as usize] = true;
+        }
+        Self(wanted)
+    }
+}
