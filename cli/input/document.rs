@@ -1,0 +1,120 @@
+//! The forms of module, and the front end that takes each.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use shadelog_facts::{InputError, Module, Source, Wanted};
+use shadelog_wgsl::Host;
+
+use super::read;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::outcome::Failure;
+
+/// The contents of an input.
+pub enum Document {
+    /// WGSL or WESL.
+    Wgsl(Arc<Source>),
+
+    NagaRon(Arc<Source>),
+    NagaJson(Arc<Source>),
+
+    SpirvText(Arc<Source>),
+    SpirvBinary {
+        name: String,
+        bytes: Vec<u8>,
+    },
+}
+
+impl Document {
+    pub fn new(form: Form, name: &str, bytes: Vec<u8>) -> Result<Self, Failure> {
+        let text = || read::decode(name, &bytes);
+        Ok(match form {
+            Form::Wgsl => Self::Wgsl(text()?),
+            Form::NagaRon => Self::NagaRon(text()?),
+            Form::NagaJson => Self::NagaJson(text()?),
+            Form::SpirvText => Self::SpirvText(text()?),
+            Form::SpirvBinary => Self::SpirvBinary {
+                name: name.to_owned(),
+                bytes,
+            },
+        })
+    }
+
+    /// What diagnostics call the input.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Wgsl(source)
+            | Self::NagaRon(source)
+            | Self::NagaJson(source)
+            | Self::SpirvText(source) => &source.name,
+            Self::SpirvBinary { name, .. } => name,
+        }
+    }
+
+    /// The facts of the module. Only WESL asks anything of `host`.
+    pub fn lower(&self, host: &dyn Host, wanted: Wanted) -> Result<Module, Failure> {
+        let _ = (host, wanted);
+        let lowered = match self {
+            Self::Wgsl(_) => Err(vec![InputError::new("no front end")]),
+
+            Self::NagaRon(_) => Err(vec![InputError::new("no front end")]),
+            Self::NagaJson(_) => Err(vec![InputError::new("no front end")]),
+
+            Self::SpirvText(_) => Err(vec![InputError::new("no front end")]),
+            Self::SpirvBinary { .. } => Err(vec![InputError::new("no front end")]),
+        };
+        lowered.map_err(|errors| Failure::refusal(self.name(), errors))
+    }
+
+    /// Whether this is meant as a module. A walk passes over the JSON and RON files that are not.
+    pub fn is_module(&self) -> bool {
+        match self {
+            Self::NagaRon(_) | Self::NagaJson(_) => false,
+            Self::Wgsl(_) | Self::SpirvText(_) | Self::SpirvBinary { .. } => true,
+        }
+    }
+}
+
+/// How a module is written down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Wgsl,
+    NagaRon,
+    NagaJson,
+    SpirvText,
+    SpirvBinary,
+}
+
+const EXTENSIONS: [(&str, Form); 6] = [
+    ("wgsl", Form::Wgsl),
+    ("wesl", Form::Wgsl),
+    ("ron", Form::NagaRon),
+    ("json", Form::NagaJson),
+    ("spv", Form::SpirvBinary),
+    ("spvasm", Form::SpirvText),
+];
+
+impl Form {
+    /// The form that the extension of `path` stands for.
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        let mut known = EXTENSIONS.into_iter();
+        let (_, form) = known.find(|(other, _)| extension.eq_ignore_ascii_case(other))?;
+        Some(form)
+    }
+
+    /// Whether files of other kinds have the same extension.
+    pub fn is_shared(self) -> bool {
+        matches!(self, Self::NagaRon | Self::NagaJson)
+    }
+
+    /// Says that the file `name` has no known extension.
+    pub fn unknown(name: &str) -> Diagnostic {
+        let known = EXTENSIONS.map(|(extension, _)| format!(".{extension}"));
+        let message = "the extension does not say what kind of module this is";
+        Diagnostic::invalid(Place::File(name.to_owned()), message).with_help(format!(
+            "shadelog reads {}; pipe any other file in, as `- --stdin-name NAME.wgsl`",
+            known.join(", ")
+        ))
+    }
+}

@@ -1,0 +1,218 @@
+//! Cuts the few lines that a diagnostic shows out of its sources, so that miette never scans a
+//! whole file, a very long line or a control character.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
+use shadelog_facts::Location;
+
+use crate::diagnostic::Place;
+use crate::lines::Lines;
+use crate::terminal::escape;
+
+/// Labels at most this many lines apart share a snippet.
+const NEAR_LINES: usize = 4;
+/// A line of more bytes is cut to windows around its labels.
+const LONG_LINE: usize = 200;
+/// The bytes kept of a label on a long line.
+const WINDOW: usize = 60;
+/// The bytes kept on each side of it.
+const MARGIN: usize = 30;
+
+/// A stretch of source to underline, and what to say of it.
+pub struct Label<'a> {
+    place: &'a Place,
+    at: &'a Location,
+    words: Option<String>,
+}
+
+impl<'a> Label<'a> {
+    /// A label, if `place` is in a text.
+    pub fn new(place: &'a Place, words: Option<String>) -> Option<Self> {
+        let at = place.location()?;
+        Some(Self { place, at, words })
+    }
+}
+
+/// Snippets from any number of files, laid end to end in the order in which the story meets them.
+#[derive(Default)]
+pub struct Excerpt {
+    text: String,
+    snippets: Vec<Snippet>,
+}
+
+/// Consecutive lines of one file.
+struct Snippet {
+    address: String,
+    lines: Range<usize>,
+    /// Where it lies in the excerpt's text.
+    span: Range<usize>,
+}
+
+/// A label, with the line on which it starts.
+struct Placed<'a> {
+    order: usize,
+    line: usize,
+    label: &'a Label<'a>,
+}
+
+impl Excerpt {
+    /// The excerpt that shows `labels`, and their spans in it.
+    pub fn new(labels: &[Label], lines: &mut Lines) -> (Self, Vec<LabeledSpan>) {
+        let place = |(order, label): (usize, _)| {
+            let Label { at, .. } = label as &Label;
+            let line = lines.index(&at.source).line(at.span.start);
+            Placed { order, line, label }
+        };
+        let mut placed: Vec<_> = labels.iter().enumerate().map(place).collect();
+        placed.sort_by_key(|placed| (Arc::as_ptr(&placed.label.at.source), placed.line));
+        let near = |a: &Placed, b: &Placed| {
+            Arc::ptr_eq(&a.label.at.source, &b.label.at.source) && b.line - a.line <= NEAR_LINES
+        };
+        let mut groups: Vec<_> = placed.chunk_by(near).collect();
+        groups.sort_by_key(|group| group.iter().map(|placed| placed.order).min());
+
+        let mut excerpt = Self::default();
+        let mut spans = Vec::new();
+        for group in groups {
+            excerpt.add_snippet(group, lines, &mut spans);
+        }
+        (excerpt, spans)
+    }
+
+    fn add_snippet(&mut self, group: &[Placed], lines: &mut Lines, spans: &mut Vec<LabeledSpan>) {
+        let Some(first) = group.iter().min_by_key(|placed| placed.order) else {
+            return;
+        };
+        let address = lines.address(first.label.place).unwrap_or_default();
+        let source = &first.label.at.source;
+        let index = lines.index(source);
+        let with_context = |line: usize, neighbour: usize| match index.span(neighbour) {
+            Some(span) if !span.is_empty() => neighbour,
+            _ => line,
+        };
+        let (top, bottom) = (group[0].line, group[group.len() - 1].line);
+        let shown = with_context(top, top.saturating_sub(1))..with_context(bottom, bottom + 1) + 1;
+
+        let start = self.text.len();
+        for line in shown.clone() {
+            let span = index.span(line).unwrap_or_default();
+            let labels = group.iter().filter(|placed| placed.line == line);
+            let text = &source.text[span.clone()];
+            let marks = disentangle(labels.map(|placed| Mark::new(placed.label, text, span.start)));
+            self.add_line(text, marks, spans);
+        }
+        self.snippets.push(Snippet {
+            address,
+            lines: shown,
+            span: start..self.text.len(),
+        });
+    }
+
+    /// Copies a line. Its `marks` are in order and do not overlap.
+    fn add_line(&mut self, line: &str, marks: Vec<Mark>, spans: &mut Vec<LabeledSpan>) {
+        let long = line.len() > LONG_LINE;
+        let last_margin = if marks.is_empty() { WINDOW } else { MARGIN };
+        let mut done = 0;
+        for Mark { span, words } in marks {
+            let after_previous = if done == 0 { 0 } else { MARGIN };
+            self.add_text(&line[done..span.start], long, after_previous, MARGIN);
+            let start = self.text.len();
+            self.add_text(&line[span.clone()], long, WINDOW, 0);
+            spans.push(LabeledSpan::new(words, start, self.text.len() - start));
+            done = span.end;
+        }
+        self.add_text(&line[done..], long, last_margin, 0);
+        // miette takes a mark at the very end of a line for one on the next.
+        if spans
+            .last()
+            .is_some_and(|span| span.offset() == self.text.len())
+        {
+            self.text.push(' ');
+        }
+        self.text.push('\n');
+    }
+
+    /// Copies `text`, or if `cut`, only its first `head` and last `tail` bytes.
+    fn add_text(&mut self, text: &str, cut: bool, head: usize, tail: usize) {
+        if cut && text.len() > head + tail {
+            self.text += &escape(&text[..text.floor_char_boundary(head)]);
+            self.text.push('…');
+            self.text += &escape(&text[text.ceil_char_boundary(text.len() - tail)..]);
+        } else {
+            self.text += &escape(text);
+        }
+    }
+}
+
+impl SourceCode for Excerpt {
+    /// The whole snippet around `span`. A span across two is refused, which keeps them apart.
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        _lines_before: usize,
+        _lines_after: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let holds = |snippet: &&Snippet| {
+            snippet.span.contains(&span.offset()) && span.offset() + span.len() < snippet.span.end
+        };
+        let snippet = self.snippets.iter().find(holds);
+        let snippet = snippet.ok_or(MietteError::OutOfBounds)?;
+        Ok(Box::new(MietteSpanContents::new_named(
+            snippet.address.clone(),
+            self.text[snippet.span.clone()].as_bytes(),
+            snippet.span.clone().into(),
+            snippet.lines.start,
+            0,
+            snippet.lines.len(),
+        )))
+    }
+}
+
+/// The part of a label that lies on its first line, in bytes of that line.
+struct Mark {
+    span: Range<usize>,
+    words: Option<String>,
+}
+
+impl Mark {
+    fn new(label: &Label, line: &str, line_start: usize) -> Self {
+        let clip = |offset: usize| (offset - line_start).min(line.len());
+        Self {
+            span: clip(label.at.span.start)..clip(label.at.span.end),
+            words: label.words.clone(),
+        }
+    }
+}
+
+/// miette cannot nest underlines. So each mark, shortest first, takes the first stretch of its
+/// span that is still free, or else adds its words to the mark that is there.
+fn disentangle(marks: impl Iterator<Item = Mark>) -> Vec<Mark> {
+    let mut marks: Vec<_> = marks.collect();
+    marks.sort_by_key(|mark| mark.span.len());
+    let mut laid: Vec<Mark> = Vec::new();
+    for Mark { span, words } in marks {
+        let mut free = span.clone();
+        let mut obstacle = None;
+        for (position, other) in laid.iter().enumerate() {
+            if other.span.contains(&free.start) || other.span == span {
+                free.start = other.span.end;
+                obstacle = obstacle.or(Some(position));
+            } else if other.span.start > free.start {
+                free.end = free.end.min(other.span.start);
+            }
+        }
+        match obstacle {
+            Some(position) if free.is_empty() => {
+                let both = laid[position].words.take().into_iter().chain(words);
+                laid[position].words = both.reduce(|first, second| first + "\n" + &second);
+            }
+            _ => {
+                laid.push(Mark { span: free, words });
+                laid.sort_by_key(|mark| (mark.span.start, mark.span.end));
+            }
+        }
+    }
+    laid
+}

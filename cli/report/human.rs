@@ -1,0 +1,104 @@
+//! Diagnostics for people: an excerpt of the source, with the chain of causes as numbered labels.
+
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Report};
+
+use super::excerpt::{Excerpt, Label};
+use super::short;
+use crate::diagnostic::{Diagnostic, Note};
+use crate::lines::Lines;
+use crate::terminal::escape;
+
+/// A file's further findings of one rule get a line each.
+const IN_FULL: usize = 10;
+/// The steps kept at each end of a long chain.
+const CHAIN_END: usize = 5;
+
+/// Prints `diagnostics`, which are in order of place.
+pub fn write(
+    out: &mut dyn Write,
+    diagnostics: &[&Diagnostic],
+    theme: GraphicalTheme,
+) -> io::Result<()> {
+    let mut lines = Lines::default();
+    for in_file in diagnostics.chunk_by(|a, b| a.place.file() == b.place.file()) {
+        let mut seen = HashMap::new();
+        let mut entries = Vec::new();
+        for &diagnostic in in_file {
+            let kind = (&diagnostic.rule, diagnostic.severity);
+            let count = seen.entry(kind).or_insert(0);
+            *count += 1;
+            entries.push((diagnostic, *count > IN_FULL));
+        }
+        // Errors come last, where the terminal stops scrolling.
+        entries.sort_by_key(|&(diagnostic, brief)| (diagnostic.severity, brief));
+        for run in entries.chunk_by(|(_, a), (_, b)| *a && *b) {
+            for &(diagnostic, brief) in run {
+                if brief {
+                    writeln!(out, "{}", short::line(diagnostic, &mut lines, &theme))?;
+                } else {
+                    out.write_all(in_full(diagnostic, &mut lines, &theme)?.as_bytes())?;
+                }
+            }
+            writeln!(out)?;
+        }
+    }
+    Ok(())
+}
+
+fn in_full(found: &Diagnostic, lines: &mut Lines, theme: &GraphicalTheme) -> io::Result<String> {
+    let mut labels = Vec::new();
+    let mut text = match found.place.location() {
+        Some(_) => short::headline(found, theme),
+        None => short::line(found, lines, theme),
+    };
+    labels.extend(Label::new(&found.place, None));
+    for (words, note) in story(&found.notes) {
+        match note.place.location() {
+            Some(_) => labels.extend(Label::new(&note.place, Some(words))),
+            None => text.extend(["\n  ", &words]),
+        }
+    }
+
+    let (excerpt, spans) = Excerpt::new(&labels, lines);
+    // The headline is ours, so miette's is empty and only ends the line.
+    let mut body = MietteDiagnostic::new("").with_labels(spans);
+    if let Some(help) = &found.help {
+        body = body.with_help(help.lines().map(escape).collect::<Vec<_>>().join("\n"));
+    }
+    GraphicalReportHandler::new_themed(theme.clone())
+        .without_primary_span_start()
+        .with_wrap_lines(false)
+        .render_report(
+            &mut text,
+            Report::new(body).with_source_code(excerpt).as_ref(),
+        )
+        .map_err(io::Error::other)?;
+    Ok(text)
+}
+
+/// The notes to show, each with its words. They are numbered, as excerpts follow the order of
+/// lines while the story does not.
+fn story(notes: &[Note]) -> Vec<(String, &Note)> {
+    // Leaving out one step would save nothing.
+    let omitted = match notes.len().saturating_sub(2 * CHAIN_END) {
+        0 | 1 => 0..0,
+        excess => CHAIN_END..CHAIN_END + excess,
+    };
+    let step = |index: usize| {
+        let message = escape(&notes[index].message);
+        let mut words = match notes.len() {
+            1 => message.into_owned(),
+            _ => format!("{}. {message}", index + 1),
+        };
+        if index + 1 == omitted.start {
+            let (first, last) = (omitted.start + 1, omitted.end);
+            words += &format!("\n… steps {first} to {last} are in `--format json`");
+        }
+        (words, &notes[index])
+    };
+    let shown = (0..omitted.start).chain(omitted.end..notes.len());
+    shown.map(step).collect()
+}
