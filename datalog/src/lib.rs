@@ -1,7 +1,48 @@
-//! A Datalog engine with proofs.
+//! A Datalog engine with proofs, for a subset of Soufflé's language.
+//!
+//! [`compile`] checks and plans rule files into a [`Program`]. A [`Database`] takes input rows,
+//! computes relations when they are asked for, and says why a row holds or why it does not.
+//!
+//! ```
+//! use shadelog_datalog::{Database, Layer, Source, Symbols, compile};
+//!
+//! let text = "
+//!     .decl edge, path(from: number, to: number)
+//!     path(a, b) :- edge(a, b).
+//!     path(a, c) :- path(a, b), edge(b, c).";
+//! let compiled = compile(&[Source { name: "path.dl", text, layer: Layer::User }]);
+//! let program = compiled.program.unwrap();
+//! let [edge, path] = ["edge", "path"].map(|name| program.relation_named(name).unwrap().id());
+//!
+//! let mut database = Database::new(&program, Symbols::default());
+//! database.load(edge, vec![1, 2, 2, 3]);
+//! database.compute(path).unwrap();
+//! assert_eq!(database.rows(path).len(), 3);
+//! ```
 
+mod check;
+mod eval;
+mod limits;
+mod operator;
+mod pattern;
+mod plan;
+mod program;
+mod source;
 mod suggest;
 mod symbols;
+mod syntax;
 
+pub use check::{Compiled, compile, compile_with};
+pub use eval::{
+    Attempt, Closure, Cost, Database, Derivation, Fact, Reason, Stopped, Value,
+};
+pub use limits::DEFAULT_ROW_LIMIT;
+pub use pattern::Pattern;
+pub use program::{
+    Annotation, Argument, ArgumentKind, Column, Direction, Directive, Primitive, Program, Relation,
+    RelationId, Rule, RuleId, Type, Variable,
+};
+pub use source::{Diagnostic, Layer, Level, Source, Span};
 pub use suggest::nearest;
 pub use symbols::{Symbol, Symbols};
+pub use syntax::quote;

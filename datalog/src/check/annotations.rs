@@ -1,0 +1,72 @@
+//! Stores doc comments and annotations, and reads the few that the engine itself obeys.
+
+use super::Checker;
+use crate::program::{AnnotationData, ArgumentData, ArgumentKind, List, Text};
+use crate::syntax::ast::{Kind, Preamble, Term};
+use crate::{Diagnostic, Level};
+
+impl<'s> Checker<'s> {
+    /// Claims what stands before the token at `offset`.
+    pub(super) fn preamble(&mut self, file: u32, offset: u32) -> Preamble<'s> {
+        self.preambles.remove(&(file, offset)).unwrap_or_default()
+    }
+
+    pub(super) fn doc(&mut self, preamble: &Preamble) -> Text {
+        self.program.add_text(&preamble.doc.join("\n"))
+    }
+
+    pub(super) fn annotations(&mut self, preamble: &Preamble) -> Vec<AnnotationData> {
+        let all = preamble.annotations.iter();
+        all.map(|annotation| AnnotationData {
+            key: self.program.text_at(annotation.key.span),
+            span: annotation.span,
+            readable: annotation.arguments.is_some().into(),
+            arguments: self.arguments(annotation.arguments.as_deref().unwrap_or_default()),
+            asked: List::default(),
+        })
+        .collect()
+    }
+
+    pub(super) fn arguments(&mut self, terms: &[Term]) -> List<ArgumentData> {
+        let program = &mut self.program;
+        let store = |term: &Term| {
+            let (name, value) = term.setting().unwrap_or(("", term));
+            let (kind, text) = match &value.kind {
+                Kind::String(text) => (ArgumentKind::String, program.add_text(text)),
+                Kind::Variable(word) => (ArgumentKind::Word, program.add_text(word)),
+                _ => (ArgumentKind::Other, program.text_at(value.span)),
+            };
+            ArgumentData { name: program.add_text(name), kind, text, span: term.span }
+        };
+        let arguments: Vec<_> = terms.iter().map(store).collect();
+        self.program.data.arguments.add(arguments)
+    }
+
+    /// The strings of a type's `@[values(…)]`.
+    pub(super) fn listed_values(&mut self, preamble: &Preamble) -> List<Text> {
+        let mut values = Vec::new();
+        for list in preamble.annotations.iter().filter(|annotation| annotation.key.text == "values") {
+            for term in list.arguments.iter().flatten() {
+                match &term.kind {
+                    Kind::String(text) => values.push(self.program.add_text(text)),
+                    _ => self.error(term.span, "`values` takes only strings"),
+                }
+            }
+            if values.is_empty() {
+                self.error(list.span, "expected `@[values(\"…\", …)]`");
+            }
+        }
+        self.program.data.texts.add(values)
+    }
+
+    pub(super) fn report_stray_annotations(&mut self) {
+        // An item that is in error may not have claimed its own.
+        if self.diagnostics.iter().any(|diagnostic| diagnostic.level == Level::Error) {
+            return;
+        }
+        for stray in self.preambles.values().flat_map(|preamble| &preamble.annotations) {
+            let warning = Diagnostic::warning(stray.span, "this annotation belongs to nothing");
+            self.diagnostics.push(warning.help("put it before a declaration or the head of a rule"));
+        }
+    }
+}

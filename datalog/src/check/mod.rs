@@ -1,0 +1,137 @@
+//! From syntax trees to a checked program, reporting every mistake on the way.
+
+mod alternatives;
+mod annotations;
+mod clause;
+mod declarations;
+mod grounding;
+mod infer;
+mod lower;
+mod names;
+mod rules;
+mod strata;
+mod types;
+
+use rustc_hash::FxHashMap;
+
+use crate::program::{FactData, FileData, Operand, RelationId, RuleData};
+use crate::syntax::{self, ast};
+use crate::{Diagnostic, Level, Program, Source, Span, limits, plan};
+use names::Names;
+use types::Types;
+
+/// What comes of compiling some sources.
+pub struct Compiled {
+    /// The program, unless there is an error.
+    pub program: Option<Program>,
+    /// Every error and warning, in order of place.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Parses, checks and plans `sources` as one program.
+pub fn compile(sources: &[Source]) -> Compiled {
+    compile_with(sources, |_| Vec::new())
+}
+
+/// Like [`compile`], with the caller's own checks in the same run. They see the program without
+/// the rules that are in error.
+pub fn compile_with(sources: &[Source], check: impl FnOnce(&Program) -> Vec<Diagnostic>) -> Compiled {
+    let mut diagnostics = Vec::new();
+    let mut bytes = 0;
+    for (file, source) in (0..).zip(sources) {
+        bytes += source.text.len();
+        if bytes > limits::SOURCE_BYTES {
+            let message = format!("rule files may hold {} MiB in all", limits::SOURCE_BYTES >> 20);
+            diagnostics.push(Diagnostic::error(Span { file, start: 0, end: 0 }, message));
+            return Compiled { program: None, diagnostics };
+        }
+    }
+    let parse = |(file, &source)| syntax::parse(file, source, &mut diagnostics);
+    let (items, mut files): (Vec<_>, Vec<_>) = (0..)
+        .zip(sources)
+        .map(parse)
+        .map(|mut file| (std::mem::take(&mut file.items), file))
+        .unzip();
+
+    let mut checker = Checker::new(sources, &mut files, diagnostics);
+    checker.declare_types(&items);
+    checker.declare_relations(&items);
+    checker.check_rules(&items);
+    checker.report_stray_annotations();
+    let Checker { mut program, mut diagnostics, .. } = checker;
+    strata::stratify(&mut program, &mut diagnostics);
+    diagnostics.extend(check(&program));
+
+    let mut sound = diagnostics.iter().all(|diagnostic| diagnostic.level == Level::Warning);
+    if sound && let Err(error) = plan::plan_all(&mut program) {
+        diagnostics.push(*error);
+        sound = false;
+    }
+    // The alternatives of one rule repeat its mistakes.
+    diagnostics.sort();
+    diagnostics.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+    diagnostics.truncate(limits::DIAGNOSTICS);
+    Compiled { program: sound.then_some(program), diagnostics }
+}
+
+/// The program so far, and what is needed to add to it.
+struct Checker<'s> {
+    program: Program,
+    diagnostics: Vec<Diagnostic>,
+    /// The doc comments and annotations that no item has claimed yet, by file and offset.
+    preambles: FxHashMap<(u32, u32), ast::Preamble<'s>>,
+    relations: Names<'s>,
+    type_names: Names<'s>,
+    types: Types,
+    numbers: FxHashMap<i32, Operand>,
+    strings: FxHashMap<String, Operand>,
+    rules: Vec<RuleData>,
+    facts: Vec<(RelationId, FactData)>,
+}
+
+impl<'s> Checker<'s> {
+    fn new(sources: &[Source], files: &mut [ast::File<'s>], diagnostics: Vec<Diagnostic>) -> Self {
+        let mut program = Program::default();
+        for source in sources {
+            let (name, text) = (program.add_text(source.name), program.add_text(source.text));
+            program.data.files.add([FileData { name, text, layer: source.layer }]);
+        }
+        let mut preambles = FxHashMap::default();
+        for (id, file) in (0..).zip(&mut *files) {
+            preambles.extend(file.preambles.drain().map(|(at, preamble)| ((id, at), preamble)));
+        }
+        let names = |what| {
+            let damaged = files.iter().flat_map(|file| file.damaged.iter().copied());
+            Names::new(what, sources.iter().map(|source| source.layer).collect(), damaged.collect())
+        };
+        Self {
+            program,
+            diagnostics,
+            preambles,
+            relations: names("relation"),
+            type_names: names("type"),
+            types: Types::default(),
+            numbers: FxHashMap::default(),
+            strings: FxHashMap::default(),
+            rules: Vec::new(),
+            facts: Vec::new(),
+        }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(span, message));
+    }
+
+    fn relation(&mut self, name: ast::Name) -> Option<RelationId> {
+        self.relations.resolve(name, &mut self.diagnostics).map(RelationId)
+    }
+}
+
+/// `count` and `noun`, in the singular or the plural.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,232 @@
+//! Checks rules, facts and the query, and adds them to the program.
+
+use rustc_hash::FxHashMap;
+
+use super::alternatives::{Condition, Conjunction, alternatives};
+use super::clause::{Clause, Part};
+use super::grounding::check_grounding;
+use super::infer::infer;
+use super::lower::Lowering;
+use super::{Checker, counted};
+use crate::program::*;
+use crate::syntax::ast::{self, Atom, Item, Kind, Preamble, Term};
+use crate::{Diagnostic, Layer, Level, Span, limits};
+
+impl<'s> Checker<'s> {
+    pub(super) fn check_rules(&mut self, files: &[Vec<Item<'s>>]) {
+        for item in files.iter().flatten() {
+            match item {
+                _ if self.diagnostics.len() >= limits::DIAGNOSTICS && self.has_error_since(0) => break,
+                Item::Rule(rule) => self.rule(rule),
+                Item::Query(body) => self.query(body),
+                _ => {}
+            }
+        }
+
+        // Each relation's rules and facts lie together, in written order.
+        let data = &mut self.program.data;
+        self.rules.sort_by_key(|rule| rule.head);
+        for rules in self.rules.chunk_by(|a, b| a.head == b.head) {
+            data.relations.edit()[rules[0].head.index()].rules = data.rules.add(rules.iter().copied());
+        }
+        self.facts.sort_by_key(|(relation, _)| *relation);
+        for facts in self.facts.chunk_by(|a, b| a.0 == b.0) {
+            data.relations.edit()[facts[0].0.index()].facts = data.facts.add(facts.iter().map(|fact| fact.1));
+        }
+    }
+
+    fn has_error_since(&self, count: usize) -> bool {
+        self.diagnostics[count..].iter().rev().any(|diagnostic| diagnostic.level == Level::Error)
+    }
+
+    fn rule(&mut self, rule: &ast::Rule<'s>) {
+        let claim = |head: &Atom| self.preamble(rule.span.file, head.span.start);
+        let preambles: Vec<_> = rule.heads.iter().map(claim).collect();
+        let before = self.diagnostics.len();
+        let bodies = match &rule.body {
+            Some(body) => self.alternatives(body, rule.heads.len()),
+            None => vec![Vec::new()],
+        };
+        for (head, preamble) in rule.heads.iter().zip(&preambles) {
+            let constant = |term: &Term| matches!(term.kind, Kind::Number(_) | Kind::String(_));
+            if rule.body.is_none() && preamble.annotations.is_empty() && head.arguments.iter().all(constant) {
+                self.fact(head);
+                continue;
+            }
+            let (annotations, asks) = (self.annotations(preamble), self.asks(preamble));
+            for body in &bodies {
+                if let Some(clause) = self.clause(Some(head), body, &asks) {
+                    self.store(clause, rule.span, annotations.clone());
+                } else if self.diagnostics.len() > before + limits::DIAGNOSTICS {
+                    return;
+                }
+            }
+        }
+        if rule.body.is_some() && !self.has_error_since(before) {
+            self.report_singletons(rule, &preambles);
+        }
+    }
+
+    fn alternatives<'a>(&mut self, body: &'a Term<'s>, heads: usize) -> Vec<Conjunction<'a, 's>> {
+        let (alternatives, literals) = (limits::ALTERNATIVES, limits::LITERALS);
+        let all = self::alternatives(body, false).filter(|all| all.len() * heads <= alternatives);
+        all.unwrap_or_else(|| {
+            let message = format!("a rule may have {alternatives} alternatives of {literals} literals at most");
+            self.report(Diagnostic::error(body.span, message).help("move a part of it into a relation of its own"));
+            Vec::new()
+        })
+    }
+
+    fn clause(&mut self, head: Option<&Atom<'s>>, body: &[Condition<'_, 's>], asks: &[(usize, &Atom<'s>)]) -> Option<Clause<'s>> {
+        let before = self.diagnostics.len();
+        if let Some(last) = body.last().filter(|_| self.program.data.literals.len() > limits::PROGRAM_LITERALS) {
+            self.error(last.term.span, format!("a program may have {} literals at most", limits::PROGRAM_LITERALS));
+            return None;
+        }
+        let mut clause = Lowering::lower(self, head, body, asks)?;
+        if let Some((atom, part)) = head.zip(clause.head.as_ref()) {
+            self.check_ownership(atom, part.relation);
+        }
+        check_grounding(&clause, &mut self.diagnostics);
+        infer(self, &mut clause);
+        (!self.has_error_since(before)).then_some(clause)
+    }
+
+    /// The relation of `atom`, if it has one and the right number of arguments.
+    pub(super) fn relation_of(&mut self, atom: &Atom) -> Option<RelationId> {
+        let relation = self.relation(atom.name)?;
+        let error = crate::pattern::check_arity(self.program.relation(relation), atom);
+        let fits = error.is_none();
+        self.diagnostics.extend(error);
+        fits.then_some(relation)
+    }
+
+    fn check_ownership(&mut self, head: &Atom, relation: RelationId) {
+        let writer = self.program.data.files[head.span.file].layer;
+        if writer != Layer::BuiltIn && self.program.relation(relation).layer() == Layer::BuiltIn {
+            let message = format!("`{}` is built in, so your rules cannot add to it", head.name.text);
+            self.report(Diagnostic::error(head.name.span, message).help("declare a relation of your own with `.decl`"));
+        }
+    }
+
+    pub(super) fn narrow_number(&mut self, number: i64, span: Span) -> Option<i32> {
+        crate::pattern::narrow(number, span).map_err(|error| self.report(*error)).ok()
+    }
+
+    fn fact(&mut self, atom: &Atom) {
+        let Some(relation) = self.relation_of(atom) else { return };
+        self.check_ownership(atom, relation);
+        let mut cells = Vec::new();
+        for (term, column) in atom.arguments.iter().zip(self.program.data.relations[relation.0].columns.indices()) {
+            let of = self.program.data.columns[column].of;
+            match &term.kind {
+                Kind::String(text) if self.constant_fits(Primitive::Symbol, of, term.span) => {
+                    self.diagnostics.extend(self.unlisted(text, of, term.span));
+                    let text = self.program.add_text(text);
+                    cells.extend(self.program.data.texts.add([text]).indices());
+                }
+                &Kind::Number(number) if self.constant_fits(Primitive::Number, of, term.span) => {
+                    cells.extend(self.narrow_number(number, term.span).map(i32::cast_unsigned));
+                }
+                _ => {}
+            }
+        }
+        let cells = self.program.data.cells.add(cells);
+        self.facts.push((relation, FactData { span: atom.span, cells }));
+    }
+
+    fn asks<'a>(&mut self, preamble: &'a Preamble<'s>) -> Vec<(usize, &'a Atom<'s>)> {
+        let mut asks = Vec::new();
+        for (position, ask) in preamble.annotations.iter().enumerate().filter(|(_, a)| a.key.text == "ask") {
+            match ask.arguments.as_deref() {
+                Some([Term { kind: Kind::Atom(atom), .. }]) => asks.push((position, atom)),
+                _ => self.error(ask.span, "expected `@[ask(relation(…))]`"),
+            }
+        }
+        asks
+    }
+
+    fn store(&mut self, clause: Clause, span: Span, mut annotations: Vec<AnnotationData>) {
+        let Some(head) = &clause.head else { return };
+        let variable = |variable: &super::clause::Variable| VariableData {
+            name: if variable.outermost { self.program.add_text(variable.name) } else { Text::default() },
+            of: variable.inferred.as_ref().map_or(Primitive::Number.into(), |inferred| inferred.of),
+        };
+        let variables: Vec<_> = clause.variables.iter().map(variable).collect();
+        let data = &mut self.program.data;
+        for (position, atom) in &clause.asks {
+            annotations[*position].asked = Part::store(std::slice::from_ref(atom), data);
+        }
+        self.rules.push(RuleData {
+            span,
+            head: head.relation,
+            arguments: head.store_operands(data),
+            body: Part::store(&clause.body, data),
+            written: clause.written as u32,
+            variables: data.variables.add(variables),
+            annotations: data.annotations.add(annotations),
+            gates: List::default(),
+            consults: List::default(),
+            plan: List::default(),
+        });
+    }
+
+    /// Adds a relation whose columns are the variables of `body`, less those that start with `_`.
+    fn query(&mut self, body: &Term<'s>) {
+        let mut names = Vec::new();
+        body.variables(false, &mut |name| {
+            let new = names.len() <= limits::COLUMNS && names.iter().all(|other: &ast::Name| other.text != name.text);
+            names.extend((new && !name.text.starts_with('_')).then_some(name));
+        });
+        if names.len() > limits::COLUMNS {
+            return self.error(body.span, format!("a query may show {} at most", counted(limits::COLUMNS, "variable")));
+        }
+        names.sort_by_key(|name| name.span);
+
+        let relation = RelationId(self.program.data.relations.len() as u32);
+        let mut types: Vec<Option<TypeId>> = vec![None; names.len()];
+        let mut clauses = Vec::new();
+        for conjunction in self.alternatives(body, 1) {
+            let Some(mut clause) = self.clause(None, &conjunction, &[]) else { return };
+            let mut operands = Vec::new();
+            for (name, column) in names.iter().zip(&mut types) {
+                let found = clause.variables.iter().position(|v| v.outermost && v.name == name.text);
+                let of = found.and_then(|index| clause.variables[index].inferred.as_ref()).map(|known| known.of);
+                *column = of.and_then(|of| self.join_types(&[of, column.unwrap_or(of)]));
+                let Some(index) = found.filter(|_| column.is_some()) else {
+                    let message = format!("every alternative must give `{}` a value of one type", name.text);
+                    return self.error(name.span, message);
+                };
+                operands.push((Operand::of_variable(index), name.span));
+            }
+            clause.head = Some(Part::atom(LiteralKind::Atom, relation, operands, body.span));
+            clauses.push(clause);
+        }
+        let column = |(name, of): (&ast::Name, TypeId)| ColumnData { name: self.program.text_at(name.span), doc: Text::default(), of };
+        let columns: Vec<_> = names.iter().zip(types.into_iter().flatten()).map(column).collect();
+        let (name, columns) = (self.program.add_text("query"), self.program.data.columns.add(columns));
+        self.program.data.relations.add([RelationData { name, ..RelationData::new(body.span, columns) }]);
+        clauses.into_iter().for_each(|clause| self.store(clause, body.span, Vec::new()));
+    }
+
+    fn report_singletons(&mut self, rule: &ast::Rule<'s>, preambles: &[Preamble]) {
+        let mut uses: FxHashMap<&str, (usize, Span)> = FxHashMap::default();
+        for term in rule.heads.iter().flat_map(|head| &head.arguments).chain(&rule.body) {
+            term.variables(true, &mut |name| uses.entry(name.text).or_insert((0, name.span)).0 += 1);
+        }
+        let mut mention = |name: &str| drop(uses.get_mut(name).map(|(count, _)| *count += 1));
+        let annotations = preambles.iter().flat_map(|preamble| &preamble.annotations);
+        for term in annotations.flat_map(|annotation| annotation.arguments.iter().flatten()) {
+            match &term.kind {
+                Kind::String(text) => text.split(['{', '}']).for_each(&mut mention),
+                _ => term.variables(true, &mut |name| mention(name.text)),
+            }
+        }
+        for (name, (count, span)) in uses {
+            if count == 1 && !name.starts_with('_') {
+                let warning = Diagnostic::warning(span, format!("`{name}` is used only once"));
+                self.report(warning.help(format!("write `_` or `_{name}` if any value will do")));
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Stops rules that never end.
+
+use crate::{Diagnostic, Program, RelationId, Span, limits};
+
+/// What rules may still use. Each count has run out when it is negative.
+pub struct Budget {
+    limit: u32,
+    pub rows: i64,
+    pub visits: i64,
+    pub text: i64,
+}
+
+/// Why the machine gave up.
+#[derive(Clone, Copy)]
+pub enum Halt {
+    Rows,
+    Visits,
+    Text,
+    /// At this literal.
+    DivisionByZero(u32),
+    /// At this literal, for this symbol.
+    NotANumber(u32, crate::Symbol),
+}
+
+impl Budget {
+    pub fn new(limit: u32) -> Self {
+        // Row numbers and the slots of a set must fit a word.
+        let limit = limit.min(1 << 30);
+        let rows = i64::from(limit);
+        // A low limit on rows should not forbid ordinary joins over a large input.
+        let scale = rows.max(crate::DEFAULT_ROW_LIMIT as i64 / 20);
+        Self { limit, rows, visits: scale * limits::VISITS_PER_ROW, text: scale * limits::TEXT_PER_ROW }
+    }
+
+    #[inline(always)]
+    pub fn spend_rows(&mut self, count: usize, arity: usize) -> Result<(), Halt> {
+        self.rows -= (count * arity.div_ceil(limits::COLUMNS_PER_ROW)) as i64;
+        if self.rows < 0 { Err(Halt::Rows) } else { Ok(()) }
+    }
+
+    /// The error for a rule of `relation`, written at `span`, that went over the budget.
+    pub fn explain(&self, halt: Halt, program: &Program, relation: RelationId, span: Span) -> Diagnostic {
+        let (name, limit) = (program.relation(relation).name(), self.limit);
+        let (message, cause) = match halt {
+            Halt::Visits => (
+                format!("a rule for `{name}` looks at too many rows for the row limit of {limit}"),
+                "join its atoms on shared variables",
+            ),
+            Halt::Text => (
+                format!("a rule for `{name}` makes too much text for the row limit of {limit}"),
+                "bound the length of its symbols",
+            ),
+            _ => (format!("`{name}` grows past the row limit of {limit}"), "bound the values that it computes"),
+        };
+        Diagnostic::error(span, message).help(format!("{cause}, or raise the limit with `--row-limit`"))
+    }
+}

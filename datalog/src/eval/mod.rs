@@ -1,0 +1,226 @@
+//! Rows, and the machinery that derives and explains them.
+
+mod budget;
+mod equivalence;
+mod fixpoint;
+mod functions;
+mod index;
+mod machine;
+mod proof;
+mod set;
+mod table;
+
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
+use crate::plan::Catalog;
+use crate::{Diagnostic, Pattern, Primitive, Program, RelationId, RuleId, Symbol, Symbols};
+use budget::Budget;
+use equivalence::Equivalence;
+pub(crate) use functions::whole_match;
+use index::Index;
+use machine::Registers;
+pub use proof::{Attempt, Closure, Derivation, Reason};
+use table::Table;
+
+/// Why evaluation stopped, at the rule that was running.
+pub type Stopped = Box<Diagnostic>;
+
+/// The rows of a program's relations. Each is computed when it is first needed.
+pub struct Database<'p> {
+    program: &'p Program,
+    symbols: Symbols,
+    tables: Vec<Table>,
+    /// One for each in `catalog`, made when a step first needs it.
+    indexes: Vec<Option<Box<Index>>>,
+    catalog: Catalog<'p>,
+    equivalences: FxHashMap<RelationId, Equivalence>,
+    /// For each stratum, whether it has all of its rows.
+    complete: Vec<bool>,
+    /// For each recursive rule, whether every relation below it that it joins has rows.
+    live: Vec<bool>,
+    registers: Registers,
+    /// The values of costly aggregates, by literal and outer variables.
+    aggregates: FxHashMap<Box<[u32]>, Option<u32>>,
+    patterns: functions::Patterns,
+    provers: proof::Provers,
+    budget: Budget,
+    /// Once stopped, a stratum is half computed, so no more can be.
+    stopped: Option<Stopped>,
+    costs: Option<Vec<Cost>>,
+}
+
+/// One row of one relation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Fact {
+    /// The relation.
+    pub relation: RelationId,
+    /// The row's position in [`Database::rows`].
+    pub row: u32,
+}
+
+/// What a cell stands for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Value<'a> {
+    /// A number.
+    Number(i32),
+    /// The text of a symbol.
+    Symbol(&'a str),
+}
+
+/// Shows a symbol bare, and a number in decimal.
+impl std::fmt::Display for Value<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(formatter),
+            Self::Symbol(text) => text.fmt(formatter),
+        }
+    }
+}
+
+/// What a rule has cost so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Cost {
+    /// The time in its joins, and in building the indexes that it was the first to need.
+    pub time: Duration,
+    /// The rows that its joins looked at.
+    pub visits: u64,
+    /// The rows that it added.
+    pub rows: u64,
+}
+
+impl<'p> Database<'p> {
+    /// An empty database. The symbols in the rows that it is given refer to `symbols`.
+    pub fn new(program: &'p Program, mut symbols: Symbols) -> Self {
+        let data = &program.data;
+        let registers = Registers::new(data.constants.iter().map(|constant| match constant.primitive {
+            Primitive::Number => constant.number.cast_unsigned(),
+            Primitive::Symbol => symbols.intern(program.str(constant.text)).0,
+        }));
+        Self {
+            program,
+            symbols,
+            tables: data.relations.iter().map(|relation| Table::new(relation.columns.len())).collect(),
+            indexes: program.code.indexes.iter().map(|_| None).collect(),
+            catalog: Catalog::extending(&program.code.indexes),
+            equivalences: FxHashMap::default(),
+            complete: vec![false; data.strata.len()],
+            live: vec![false; data.rules.len()],
+            registers,
+            aggregates: FxHashMap::default(),
+            patterns: functions::Patterns::default(),
+            provers: proof::Provers::default(),
+            budget: Budget::new(crate::DEFAULT_ROW_LIMIT),
+            stopped: None,
+            costs: None,
+        }
+    }
+
+    /// The program that it runs.
+    pub fn program(&self) -> &'p Program {
+        self.program
+    }
+
+    /// Sets how many more rows rules may derive. The limits on their work and on the symbols
+    /// that they make are in proportion.
+    pub fn set_row_limit(&mut self, rows: u32) {
+        self.budget = Budget::new(rows);
+    }
+
+    /// Starts to record what each rule costs.
+    pub fn record_costs(&mut self) {
+        self.costs = Some(vec![Cost::default(); self.program.data.rules.len()]);
+    }
+
+    /// The rules that have run since [`Database::record_costs`], with what they cost.
+    pub fn costs(&self) -> impl Iterator<Item = (RuleId, Cost)> {
+        let all = (0..).map(RuleId).zip(self.costs.iter().flatten().copied());
+        all.filter(|(_, cost)| !cost.time.is_zero())
+    }
+
+    /// Moves in the rows of `relation`, one after another, before anything is computed. No two
+    /// may be equal.
+    pub fn load(&mut self, relation: RelationId, cells: Vec<u32>) {
+        let table = &mut self.tables[relation.index()];
+        if cells.is_empty() {
+            return;
+        }
+        if self.program.data.relations[relation.0].is_input() && table.len == 0 {
+            table.adopt(cells);
+            if cfg!(debug_assertions) && let Some(row) = table.duplicate() {
+                panic!("`{}` was given the row {row:?} twice", self.program.relation(relation).name());
+            }
+        } else {
+            // Rows beyond the limit stop the first computation instead.
+            _ = cells.chunks_exact(table.arity).try_for_each(|row| self.add(relation, row));
+        }
+    }
+
+    /// Adds one row before anything is computed, unless `relation` has it already. A relation
+    /// cannot take both this and [`Database::load`].
+    pub fn add(&mut self, relation: RelationId, row: &[u32]) -> Result<(), Stopped> {
+        let data = &self.program.data.relations[relation.0];
+        if !data.equivalence.is_set() {
+            self.tables[relation.index()].insert(row);
+        } else if let Err(excess) = self.merge(relation, row[0], row[1]) {
+            return Err(self.stop(self.budget.explain(excess, self.program, relation, data.span)));
+        }
+        self.tables[relation.index()].publish();
+        Ok(())
+    }
+
+    /// The rows that `relation` has so far: all of them after [`Database::compute`].
+    pub fn rows(&self, relation: RelationId) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
+        let table = &self.tables[relation.index()];
+        (0..table.len).map(|row| table.row(row))
+    }
+
+    /// The facts that `relation` has so far.
+    pub fn facts(&self, relation: RelationId) -> impl ExactSizeIterator<Item = Fact> + use<> {
+        (0..self.tables[relation.index()].len).map(move |row| Fact { relation, row })
+    }
+
+    /// The cells of `fact`.
+    pub fn cells(&self, fact: Fact) -> &[u32] {
+        self.tables[fact.relation.index()].row(fact.row)
+    }
+
+    /// The facts that match `pattern`, computing its relation if need be.
+    pub fn matching(&mut self, pattern: &Pattern) -> Result<Vec<Fact>, Stopped> {
+        self.compute(pattern.relation)?;
+        let fits = |(cell, wanted): (&u32, &Option<u32>)| wanted.is_none_or(|wanted| wanted == *cell);
+        let matches = |fact: &Fact| self.cells(*fact).iter().zip(&pattern.cells).all(fits);
+        Ok(self.facts(pattern.relation).filter(matches).collect())
+    }
+
+    /// What `cell` stands for in a column of this kind.
+    pub fn value(&self, primitive: Primitive, cell: u32) -> Value<'_> {
+        match primitive {
+            Primitive::Number => Value::Number(cell.cast_signed()),
+            Primitive::Symbol => Value::Symbol(self.symbols.text(Symbol(cell))),
+        }
+    }
+
+    /// What the cells of `fact` stand for.
+    pub fn values(&self, fact: Fact) -> impl Iterator<Item = Value<'_>> {
+        let data = &self.program.data;
+        let columns = &data.columns[data.relations[fact.relation.0].columns];
+        let cells = columns.iter().zip(self.cells(fact));
+        cells.map(|(column, &cell)| self.value(data.types[column.of.0].primitive, cell))
+    }
+
+    /// The symbols of the input, of the program, and those that its rules have made.
+    pub fn symbols(&self) -> &Symbols {
+        &self.symbols
+    }
+
+    /// The symbol for `text`.
+    pub fn intern(&mut self, text: &str) -> Symbol {
+        self.symbols.intern(text)
+    }
+
+    fn stop(&mut self, reason: Diagnostic) -> Stopped {
+        self.stopped.insert(reason.into()).clone()
+    }
+}

@@ -1,0 +1,87 @@
+//! The rows of one relation.
+
+use super::set::RowSet;
+
+/// Rows in the order that they were added. None is ever removed, so a row's number is its name,
+/// and the rows of a round are a range.
+pub struct Table {
+    pub cells: Vec<u32>,
+    pub arity: usize,
+    pub len: u32,
+    /// Joins see the rows before this one.
+    pub visible: u32,
+    /// The rows from this one to `visible` are new since the last round.
+    pub fresh: u32,
+    pub set: RowSet,
+    pub history: Option<Box<History>>,
+}
+
+/// What proofs need to know about where rows came from.
+#[derive(Default)]
+pub struct History {
+    /// The number of rows that were given as input.
+    pub given: u32,
+    /// The rows that the program states, each with the index of its fact.
+    pub stated: Vec<(u32, u32)>,
+    /// The rounds that added rows, each with the number of rows at its end.
+    pub rounds: Vec<(u32, u32)>,
+}
+
+impl Table {
+    pub fn new(arity: usize) -> Self {
+        Self { cells: Vec::new(), arity, len: 0, visible: 0, fresh: 0, set: RowSet::default(), history: None }
+    }
+
+    pub fn adopt(&mut self, cells: Vec<u32>) {
+        self.len = (cells.len() / self.arity) as u32;
+        self.cells = cells;
+        self.publish();
+    }
+
+    /// Lets joins see every row.
+    pub fn publish(&mut self) {
+        (self.fresh, self.visible) = (self.len, self.len);
+    }
+
+    /// The first row that a join does not see.
+    #[inline(always)]
+    pub fn end(&self, old: bool) -> u32 {
+        if old { self.fresh } else { self.visible }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: u32) -> &[u32] {
+        &self.cells[row as usize * self.arity..][..self.arity]
+    }
+
+    #[inline(always)]
+    pub fn cell(&self, row: u32, column: u32) -> u32 {
+        self.cells[row as usize * self.arity + column as usize]
+    }
+
+    /// Adds `row` if it is new. Inlined, so that each length of row gets its own code.
+    #[inline(always)]
+    pub fn insert(&mut self, row: &[u32]) -> bool {
+        let new = self.set.insert(&self.cells, self.len, row);
+        if new {
+            self.push(row);
+        }
+        new
+    }
+
+    /// Adds a row that is known to be new, without telling the set.
+    #[inline(always)]
+    pub fn push(&mut self, row: &[u32]) {
+        self.cells.extend_from_slice(row);
+        self.len += 1;
+    }
+
+    pub fn history(&mut self) -> &mut History {
+        self.history.get_or_insert_default()
+    }
+
+    pub fn duplicate(&self) -> Option<&[u32]> {
+        let mut seen = Self::new(self.arity);
+        self.cells.chunks_exact(self.arity).find(|row| !seen.insert(row))
+    }
+}

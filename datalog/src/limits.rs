@@ -1,0 +1,31 @@
+//! The bounds that turn a runaway program into an error.
+
+/// The rows that rules may derive, unless the caller sets another limit.
+pub const DEFAULT_ROW_LIMIT: u32 = 20_000_000;
+/// The rows that joins may look at, for each row of the limit.
+pub(crate) const VISITS_PER_ROW: i64 = 50;
+/// The bytes of symbols that rules may make, for each row of the limit.
+pub(crate) const TEXT_PER_ROW: i64 = 16;
+/// A wider row counts against the limit once for each this many columns.
+pub(crate) const COLUMNS_PER_ROW: usize = 4;
+
+/// The bytes of all sources together.
+pub(crate) const SOURCE_BYTES: usize = 32 << 20;
+/// The depth of a term, and of a chain of types.
+pub(crate) const NESTING: u32 = 200;
+/// The columns of a relation, so that a set of them fits a word.
+pub(crate) const COLUMNS: usize = 64;
+/// The rules that one rule's disjunctions and heads multiply out to.
+pub(crate) const ALTERNATIVES: usize = 4096;
+/// The atoms, constraints and operators of one rule.
+pub(crate) const LITERALS: usize = 400;
+/// The literals of all rules, once disjunctions are multiplied out.
+pub(crate) const PROGRAM_LITERALS: usize = 1_000_000;
+/// The pairs of literals that the planner may weigh against each other.
+pub(crate) const PLANNING: usize = 200_000_000;
+/// The distinct constants of all rules. Those of facts do not count.
+pub(crate) const CONSTANTS: usize = 10_000;
+/// The mistakes after which a file is not read further.
+pub(crate) const DIAGNOSTICS: usize = 500;
+/// The variables that one part of a rule can see.
+pub(crate) const VARIABLES: usize = 1000;

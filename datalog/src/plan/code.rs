@@ -1,0 +1,143 @@
+//! The instructions of the machine.
+//!
+//! A plan is a list of steps over registers. A step that succeeds passes to the next. One that
+//! fails goes `back` to an earlier step that may have another row to offer.
+
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
+use rustc_hash::FxHashMap;
+
+use crate::operator::Operator;
+use crate::program::{Flag, List, RelationId, pools, records};
+
+pools! {
+    struct Code {
+        steps: Step,
+        keys: Key,
+        /// What each of the indexes that steps name is an index of.
+        indexes: IndexSpecification,
+    }
+}
+
+records! {
+    struct Step {
+        action: Action,
+        /// Where to go on failure. Past the end of the plan, that ends it.
+        back: u32,
+        /// Where a result goes. A row's number goes there, and its cells after it.
+        out: Register,
+        inputs: [Register; 3],
+        operator: Operator,
+        relation: RelationId,
+        /// For a lookup, the index that serves it. For `Begin`, the position of its `End`.
+        index: u32,
+        /// For a lookup by one column, that column. For an operator, the literal that it is from.
+        detail: u32,
+        keys: List<Key>,
+        negated: Flag,
+        /// Whether to leave out the rows of the last round.
+        old: Flag,
+    }
+
+    /// A column, and the register that holds its value.
+    struct Key {
+        column: u32,
+        register: Register,
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u32)]
+pub(crate) enum Action {
+    /// Offers every row.
+    Scan,
+    /// Offers the rows of the last round.
+    Delta,
+    /// Offers the rows that have `inputs[0]` in one column.
+    ProbeOne,
+    /// Offers the rows that match `keys`.
+    Probe,
+    /// Looks a whole row up in the set that keeps a derived relation free of duplicates.
+    Find,
+    /// Tests whether a column of a complete relation holds `inputs[0]`.
+    Member,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Arithmetic,
+    /// An operator or a constraint on symbols.
+    Text,
+    /// Starts an aggregate, whose value depends only on `keys`.
+    Begin,
+    /// Folds `inputs[0]` into the aggregate, then fails so as to get the next.
+    Fold,
+    /// Fails if a `min` or a `max` saw no row.
+    End,
+    /// Adds the row `keys`, then fails so as to get the next.
+    Insert,
+    /// Like `Insert`, for an equivalence relation.
+    Merge,
+}
+
+/// A cell of the machine's memory. The program's constants come first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Register(pub u32);
+
+impl Register {
+    /// The limits keep registers below 2¹⁶. Saying so here spares every bounds check.
+    #[inline(always)]
+    pub fn index(self) -> usize {
+        self.0 as u16 as usize
+    }
+
+    /// The register for a column of the row whose number is in this one.
+    pub fn cell(self, column: usize) -> Self {
+        Self(self.0 + 1 + column as u32)
+    }
+}
+
+/// A row is copied to the registers in one move of this many cells, if it has no more.
+pub(crate) const SHORT_ROW: usize = 4;
+
+impl Step {
+    pub fn new(action: Action) -> Self {
+        let (out, inputs, relation, index, detail, keys, negated, old) = Default::default();
+        Self { action, back: u32::MAX, out, inputs, operator: Operator::Equal, relation, index, detail, keys, negated, old }
+    }
+}
+
+/// A relation, and the bits of a set of its columns.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct IndexSpecification(RelationId, [u32; 2]);
+
+/// Numbers the indexes, so that steps with the same key share one.
+#[derive(Default)]
+pub(crate) struct Catalog<'p> {
+    stored: &'p [IndexSpecification],
+    added: FxHashMap<IndexSpecification, usize>,
+}
+
+impl<'p> Catalog<'p> {
+    pub fn extending(stored: &'p [IndexSpecification]) -> Self {
+        Self { stored, added: FxHashMap::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.stored.len() + self.added.len()
+    }
+
+    pub fn index(&mut self, relation: RelationId, keys: &[Key]) -> u32 {
+        let columns: u64 = keys.iter().map(|key| 1 << key.column).sum();
+        let wanted = IndexSpecification(relation, bytemuck::cast(columns));
+        let (stored, next) = (self.stored.iter().position(|&other| other == wanted), self.len());
+        stored.unwrap_or_else(|| *self.added.entry(wanted).or_insert(next)) as u32
+    }
+
+    pub fn into_specifications(self) -> impl Iterator<Item = IndexSpecification> {
+        let mut added: Vec<_> = self.added.into_iter().collect();
+        added.sort_by_key(|&(_, index)| index);
+        added.into_iter().map(|(specification, _)| specification)
+    }
+}

@@ -1,0 +1,47 @@
+//! Turns rules into steps for the machine.
+
+mod code;
+mod cuts;
+mod emit;
+mod order;
+
+pub(crate) use code::*;
+pub(crate) use emit::{Goal, Plan, plan};
+
+use crate::program::{LiteralKind, RuleId, Trigger};
+use crate::{Diagnostic, Program, limits};
+
+/// Plans each rule once, and a recursive one once for each of its recursive atoms.
+pub(crate) fn plan_all(program: &mut Program) -> Result<(), Box<Diagnostic>> {
+    let (mut code, mut catalog) = (Code::default(), Catalog::default());
+    let mut triggers = vec![Vec::new(); program.data.relations.len()];
+    let mut effort = 0;
+    for id in (0..program.data.rules.len() as u32).map(RuleId) {
+        let data = &program.data;
+        let rule = &data.rules[id.0];
+        let stratum = data.relations[rule.head.0].stratum;
+        let recursive: Vec<_> = (0..)
+            .zip(&data.literals[rule.body])
+            .filter(|(_, atom)| atom.kind == LiteralKind::Atom && data.relations[atom.relation.0].stratum == stratum)
+            .collect();
+        effort += recursive.len().max(1) * rule.body.len() * (rule.body.len() + rule.variables.len());
+        if effort > limits::PLANNING {
+            let error = Diagnostic::error(rule.span, "the program is too large to plan");
+            return Err(error.help("split its longest rules").into());
+        }
+        for &(position, atom) in &recursive {
+            let steps = plan(program, id, Goal::Delta(position), &mut code, &mut catalog).steps;
+            triggers[atom.relation.index()].push(Trigger { rule: id, plan: steps });
+        }
+        if recursive.is_empty() {
+            let steps = plan(program, id, Goal::All, &mut code, &mut catalog).steps;
+            program.data.rules.edit()[id.index()].plan = steps;
+        }
+    }
+    for (index, triggers) in triggers.into_iter().enumerate() {
+        program.data.relations.edit()[index].triggers = program.data.triggers.add(triggers);
+    }
+    code.indexes.add(catalog.into_specifications());
+    program.code = code;
+    Ok(())
+}

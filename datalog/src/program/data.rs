@@ -1,0 +1,290 @@
+//! The records that a program is made of.
+
+use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
+
+use super::{List, Text, pools, records};
+use crate::operator::Operator;
+use crate::plan::Step;
+use crate::{Layer, Span};
+
+pools! {
+    struct Data {
+        files: FileData,
+        types: TypeData,
+        relations: RelationData,
+        columns: ColumnData,
+        facts: FactData,
+        cells: u32,
+        texts: Text,
+        rules: RuleData,
+        literals: Literal,
+        operands: Operand,
+        variables: VariableData,
+        /// Each has the register of the same number.
+        constants: Constant,
+        annotations: AnnotationData,
+        arguments: ArgumentData,
+        directives: DirectiveData,
+        strata: Stratum,
+        triggers: Trigger,
+        relation_ids: RelationId,
+        rule_ids: RuleId,
+    }
+}
+
+records! {
+    struct FileData {
+        name: Text,
+        text: Text,
+        layer: Layer,
+    }
+
+    struct TypeData {
+        name: Text,
+        doc: Text,
+        primitive: Primitive,
+        /// The least type that holds all of this one's values. A primitive is its own.
+        parent: TypeId,
+        values: List<Text>,
+        public: Flag,
+    }
+
+    struct RelationData {
+        name: Text,
+        span: Span,
+        doc: Text,
+        columns: List<ColumnData>,
+        annotations: List<AnnotationData>,
+        public: Flag,
+        equivalence: Flag,
+        facts: List<FactData>,
+        rules: List<RuleData>,
+        /// What its rules name, in their bodies or in `@[ask]`.
+        reads: List<RelationId>,
+        stratum: u32,
+        /// What to run when it gains rows.
+        triggers: List<Trigger>,
+    }
+
+    struct ColumnData {
+        name: Text,
+        doc: Text,
+        of: TypeId,
+    }
+
+    /// A row written out in the program. A symbol's cell is an index into `texts`.
+    struct FactData {
+        span: Span,
+        cells: List<u32>,
+    }
+
+    /// One head and one conjunction.
+    struct RuleData {
+        span: Span,
+        head: RelationId,
+        arguments: List<Operand>,
+        body: List<Literal>,
+        /// How many literals of `body` were written there. The rest compute the head.
+        written: u32,
+        variables: List<VariableData>,
+        annotations: List<AnnotationData>,
+        /// The relations of lower strata that must have rows, in written order.
+        gates: List<RelationId>,
+        /// Those that it negates or aggregates.
+        consults: List<RelationId>,
+        /// Empty if the rule is recursive: then its plans are triggers.
+        plan: List<Step>,
+    }
+
+    /// A part of a body. Expressions are flattened, so that each operator is a literal.
+    struct Literal {
+        kind: LiteralKind,
+        operator: Operator,
+        relation: RelationId,
+        operands: List<Operand>,
+        body: List<Literal>,
+        /// The whole atom or constraint that this is part of.
+        span: Span,
+    }
+
+    struct VariableData {
+        /// Empty if only a part of the rule can see it.
+        name: Text,
+        of: TypeId,
+    }
+
+    struct Constant {
+        primitive: Primitive,
+        number: i32,
+        text: Text,
+    }
+
+    struct AnnotationData {
+        key: Text,
+        span: Span,
+        readable: Flag,
+        arguments: List<ArgumentData>,
+        /// The atom of an `@[ask]`.
+        asked: List<Literal>,
+    }
+
+    struct ArgumentData {
+        name: Text,
+        kind: ArgumentKind,
+        text: Text,
+        span: Span,
+    }
+
+    struct DirectiveData {
+        direction: Direction,
+        relation: RelationId,
+        span: Span,
+        parameters: List<ArgumentData>,
+    }
+
+    /// Relations that depend on one another.
+    struct Stratum {
+        relations: List<RelationId>,
+        /// The rules that read only lower strata.
+        base: List<RuleId>,
+        recursive: List<RuleId>,
+    }
+
+    /// A recursive rule, planned to start from the new rows of one of its atoms.
+    struct Trigger {
+        rule: RuleId,
+        plan: List<Step>,
+    }
+}
+
+impl RelationData {
+    /// Whether all of its rows come from outside.
+    pub fn is_input(&self) -> bool {
+        self.rules.is_empty() && self.facts.is_empty() && !self.equivalence.is_set()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u32)]
+pub(crate) enum LiteralKind {
+    /// The operands are the columns.
+    Atom,
+    Negation,
+    /// A constraint on two operands.
+    Test,
+    /// The first operand is the operator applied to the others.
+    Compute,
+    /// The operands are the result, the target, and the outer variables that the body uses.
+    Aggregate,
+}
+
+/// A variable of a rule, a constant of the program, or `_`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Operand(u32);
+
+impl Operand {
+    pub const ANY: Self = Self(u32::MAX);
+    const CONSTANT: u32 = 1 << 31;
+
+    pub fn of_variable(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    pub fn of_constant(index: usize) -> Self {
+        Self(index as u32 | Self::CONSTANT)
+    }
+
+    pub fn variable(self) -> Option<usize> {
+        (self.0 < Self::CONSTANT).then_some(self.0 as usize)
+    }
+
+    pub fn constant(self) -> Option<u32> {
+        (self.0 >= Self::CONSTANT && self != Self::ANY).then(|| self.0 - Self::CONSTANT)
+    }
+}
+
+/// A `bool` that is a whole word, so that records need no padding.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Flag(u32);
+
+impl Flag {
+    pub fn is_set(self) -> bool {
+        self.0 != 0
+    }
+}
+
+impl From<bool> for Flag {
+    fn from(set: bool) -> Self {
+        Self(set.into())
+    }
+}
+
+/// Names a relation of a program.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct RelationId(pub(crate) u32);
+
+impl RelationId {
+    /// Its position in [`Program::relations`](super::Program::relations).
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Names a rule of a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct RuleId(pub(crate) u32);
+
+impl RuleId {
+    /// Its position in [`Program::rules`](super::Program::rules).
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct TypeId(pub u32);
+
+impl From<Primitive> for TypeId {
+    fn from(primitive: Primitive) -> Self {
+        Self(primitive as u32)
+    }
+}
+
+/// What the cells of a column hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, NoUninit, CheckedBitPattern)]
+#[repr(u32)]
+pub enum Primitive {
+    /// The bits of an `i32`.
+    Number,
+    /// A [`Symbol`](crate::Symbol).
+    Symbol,
+}
+
+/// What a directive does with its relation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u32)]
+pub enum Direction {
+    /// Reads its rows.
+    Input,
+    /// Writes its rows.
+    Output,
+    /// Prints how many rows it has.
+    PrintSize,
+}
+
+/// The form of an annotation's or a directive's argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u32)]
+pub enum ArgumentKind {
+    /// Text in quotes.
+    String,
+    /// A bare name.
+    Word,
+    /// Anything else.
+    Other,
+}

@@ -1,0 +1,129 @@
+//! A checked and planned program, held flat so that a stored one loads without work.
+
+mod data;
+mod pool;
+mod view;
+
+use std::borrow::Cow;
+
+pub use data::{ArgumentKind, Direction, Primitive, RelationId, RuleId};
+pub(crate) use data::*;
+pub(crate) use pool::{List, Pool, Text, pools, records};
+pub use view::{Annotation, Argument, Column, Directive, Relation, Rule, Type, Variable};
+
+use crate::plan::Code;
+use crate::{Layer, Source, Span};
+
+/// Rule files that have passed every check, ready to run in a [`Database`](crate::Database).
+#[derive(Clone, Default)]
+pub struct Program {
+    /// The sources, then every string that is not a part of them.
+    pub(crate) text: Cow<'static, str>,
+    pub(crate) data: Data,
+    pub(crate) code: Code,
+}
+
+impl Program {
+    /// Every relation, in order of declaration.
+    pub fn relations(&self) -> impl ExactSizeIterator<Item = Relation<'_>> {
+        (0..self.data.relations.len() as u32).map(|id| self.relation(RelationId(id)))
+    }
+
+    /// The relation with this id.
+    pub fn relation(&self, id: RelationId) -> Relation<'_> {
+        Relation::new(self, id)
+    }
+
+    /// The relation that a user most likely means by `name`: their own, else a public one, else
+    /// a private one.
+    pub fn relation_named(&self, name: &str) -> Option<Relation<'_>> {
+        self.relations()
+            .filter(|relation| relation.name() == name && relation.layer() != Layer::Query)
+            .min_by_key(|relation| (relation.layer() != Layer::User, !relation.is_public()))
+    }
+
+    /// The relation that holds the answers to the source of layer [`Layer::Query`].
+    pub fn query(&self) -> Option<Relation<'_>> {
+        self.relations().last().filter(|relation| relation.layer() == Layer::Query)
+    }
+
+    /// Every rule. One with several heads or with disjunctions counts once for each alternative.
+    pub fn rules(&self) -> impl ExactSizeIterator<Item = Rule<'_>> {
+        (0..self.data.rules.len() as u32).map(|id| self.rule(RuleId(id)))
+    }
+
+    /// The rule with this id.
+    pub fn rule(&self, id: RuleId) -> Rule<'_> {
+        Rule::new(self, id)
+    }
+
+    /// `number`, `symbol`, then every declared type.
+    pub fn types(&self) -> impl Iterator<Item = Type<'_>> {
+        (0..self.data.types.len() as u32).map(|id| Type::new(self, TypeId(id)))
+    }
+
+    /// The `.input`, `.output` and `.printsize` directives, one for each relation that they name.
+    pub fn directives(&self) -> impl Iterator<Item = Directive<'_>> {
+        self.data.directives.iter().map(|data| Directive::new(self, data))
+    }
+
+    /// The files that this was compiled from.
+    pub fn sources(&self) -> impl ExactSizeIterator<Item = Source<'_>> {
+        (0..self.data.files.len() as u32).map(|file| self.source(file))
+    }
+
+    /// The file that [`Span::file`] refers to.
+    pub fn source(&self, file: u32) -> Source<'_> {
+        let file = &self.data.files[file];
+        Source { name: self.str(file.name), text: self.str(file.text), layer: file.layer }
+    }
+
+    /// The text at `span`.
+    pub fn text(&self, span: Span) -> &str {
+        &self.source(span.file).text[span.range()]
+    }
+
+    /// For each relation, by [`RelationId::index`], whether computing and proving `goals` may
+    /// read it.
+    pub fn reads(&self, goals: impl IntoIterator<Item = RelationId>) -> Vec<bool> {
+        let mut read = vec![false; self.data.relations.len()];
+        let mut pending: Vec<_> = goals.into_iter().collect();
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut read[id.index()], true) {
+                let others = &self.data.relation_ids[self.data.relations[id.0].reads];
+                pending.extend(others.iter().filter(|other| !read[other.index()]));
+            }
+        }
+        read
+    }
+
+    /// The two parts that [`Program::from_image`] takes, for a machine of the same byte order.
+    pub fn image(&self) -> (Vec<u8>, &str) {
+        let mut words = Vec::new();
+        self.data.write(&mut words);
+        self.code.write(&mut words);
+        (words, &self.text)
+    }
+
+    /// Borrows a stored program. `words` must be aligned to four bytes.
+    pub fn from_image(mut words: &'static [u8], text: &'static str) -> Option<Self> {
+        let (data, code) = (Data::read(&mut words)?, Code::read(&mut words)?);
+        Some(Self { text: Cow::Borrowed(text), data, code })
+    }
+
+    pub(crate) fn str(&self, text: Text) -> &str {
+        &self.text[text.range()]
+    }
+
+    pub(crate) fn add_text(&mut self, text: &str) -> Text {
+        let start = self.text.len();
+        self.text.to_mut().push_str(text);
+        Text::new(start..self.text.len())
+    }
+
+    /// The text at `span`, which is already stored as part of its file.
+    pub(crate) fn text_at(&self, span: Span) -> Text {
+        let file = self.data.files[span.file].text.range().start;
+        Text::new(file + span.start as usize..file + span.end as usize)
+    }
+}

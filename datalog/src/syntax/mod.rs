@@ -1,0 +1,156 @@
+//! From text to a syntax tree.
+
+pub mod ast;
+mod context;
+mod errors;
+mod token;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all, private_interfaces, unused)]
+    grammar,
+    "/syntax/grammar.rs"
+);
+
+use lalrpop_util::ParseError;
+use logos::Logos;
+
+use crate::{Diagnostic, Layer, Source, Span, limits};
+use ast::{Annotation, File, Item, Kind, Name, Preamble, Term};
+pub use token::quote;
+use token::{Flaw, Token};
+
+type Lexeme<'s> = (u32, Token<'s>, u32);
+type Failure<'s> = ParseError<u32, Token<'s>, Box<Diagnostic>>;
+
+/// Parses as much of `source` as it can, and reports the rest.
+pub fn parse<'s>(file: u32, source: Source<'s>, diagnostics: &mut Vec<Diagnostic>) -> File<'s> {
+    let mut parsed = File::default();
+    let lexemes = lex(file, source.text, &mut parsed);
+    let mut sink = Sink { file, items: &mut parsed.items };
+    if source.layer == Layer::Query {
+        match sink.term(&lexemes) {
+            Ok(body) => sink.items.push(Item::Query(body)),
+            Err(failure) => diagnostics.push(errors::describe(file, source.text, &lexemes, failure)),
+        }
+        return parsed;
+    }
+
+    let mut rest = &lexemes[..];
+    let mut failed = false;
+    while let Err(failure) = sink.parse(Token::StartFile, rest) {
+        failed = true;
+        let diagnostic = errors::describe(file, source.text, rest, failure);
+        rest = resume(rest, diagnostic.span.start);
+        diagnostics.push(diagnostic);
+        if diagnostics.len() >= limits::DIAGNOSTICS {
+            break;
+        }
+    }
+    if failed {
+        parsed.damaged.extend(lexemes.windows(2).filter_map(|pair| match pair {
+            [(_, Token::Decl | Token::Type, _), (_, Token::Name(name), _)] => Some(*name),
+            _ => None,
+        }));
+    }
+    parsed
+}
+
+/// The tokens from the first item that starts after an error at `offset`.
+fn resume<'a, 's>(lexemes: &'a [Lexeme<'s>], offset: u32) -> &'a [Lexeme<'s>] {
+    let failed = lexemes.partition_point(|(start, ..)| *start < offset);
+    let next = (failed..lexemes.len()).find_map(|index| match lexemes[index].1 {
+        Token::Decl | Token::Type | Token::Directive(_) if index > 0 => Some(index),
+        Token::Dot | Token::Flawed(Flaw::Unsupported("C preprocessor")) => Some(index + 1),
+        _ => None,
+    });
+    &lexemes[next.unwrap_or(lexemes.len())..]
+}
+
+/// The tokens of `text`, less doc comments and annotations, which go to `parsed`.
+fn lex<'s>(file: u32, text: &'s str, parsed: &mut File<'s>) -> Vec<Lexeme<'s>> {
+    let mut tokens = Token::lexer(text).spanned().map(|(token, range)| {
+        (range.start as u32, token.unwrap_or_else(Token::Flawed), range.end as u32)
+    });
+    let mut lexemes = Vec::new();
+    let mut preamble: Option<Preamble> = None;
+    while let Some((start, token, end)) = tokens.next() {
+        match token {
+            Token::Doc(line) => preamble.get_or_insert_default().doc.push(line),
+            Token::Annotation => match annotation(file, text, start, &mut tokens) {
+                // An inner annotation, `@![…]`, means nothing here.
+                Some(_) if end - start == 3 => {}
+                Some(annotation) => preamble.get_or_insert_default().annotations.push(annotation),
+                None => lexemes.push((start, Token::Flawed(Flaw::OpenAnnotation), end)),
+            },
+            token => {
+                parsed.preambles.extend(preamble.take().map(|preamble| (start, preamble)));
+                lexemes.push((start, token, end));
+            }
+        }
+    }
+    parsed.preambles.extend(preamble.map(|preamble| (text.len() as u32, preamble)));
+    context::classify(text, lexemes)
+}
+
+/// Reads from after `@[` to its `]`. Any balanced tokens may stand between them.
+fn annotation<'s>(
+    file: u32,
+    text: &'s str,
+    start: u32,
+    tokens: &mut impl Iterator<Item = Lexeme<'s>>,
+) -> Option<Annotation<'s>> {
+    let mut inside = Vec::new();
+    let mut depth = 0;
+    let end = loop {
+        let lexeme = tokens.next()?;
+        match lexeme.1 {
+            Token::CloseBracket if depth == 0 => break lexeme.2,
+            Token::CloseBracket => depth -= 1,
+            Token::OpenBracket | Token::Annotation => depth += 1,
+            Token::Doc(_) => continue,
+            _ => {}
+        }
+        inside.push(lexeme);
+    };
+    let &(from, _, to) = inside.first()?;
+    let span = Span { file, start: from, end: to };
+    let key = Name { text: &text[span.range()], span };
+    let term = Sink { file, items: &mut Vec::new() }.term(&inside);
+    let arguments = match term.map(|term| term.kind) {
+        Ok(Kind::Variable(_)) => Some(Vec::new()),
+        Ok(Kind::Atom(atom)) => Some(atom.arguments),
+        _ => None,
+    };
+    Some(Annotation { key, span: Span { file, start, end }, arguments })
+}
+
+/// Where the grammar puts what it reads.
+struct Sink<'s, 'a> {
+    file: u32,
+    items: &'a mut Vec<Item<'s>>,
+}
+
+enum Parsed<'s> {
+    Items,
+    Term(Term<'s>),
+}
+
+impl<'s> Sink<'s, '_> {
+    fn span(&self, start: u32, end: u32) -> Span {
+        Span { file: self.file, start, end }
+    }
+
+    fn parse(&mut self, goal: Token<'s>, lexemes: &[Lexeme<'s>]) -> Result<Parsed<'s>, Failure<'s>> {
+        let mut tokens = std::iter::once((0, goal, 0)).chain(lexemes.iter().cloned());
+        // One iterator type, so that the generated parser is compiled once.
+        let tokens: &mut dyn Iterator<Item = Lexeme<'s>> = &mut tokens;
+        grammar::StartParser::new().parse(self, tokens)
+    }
+
+    fn term(&mut self, lexemes: &[Lexeme<'s>]) -> Result<Term<'s>, Failure<'s>> {
+        match self.parse(Token::StartBody, lexemes)? {
+            Parsed::Term(term) => Ok(term),
+            Parsed::Items => unreachable!("the first token asked for a body"),
+        }
+    }
+}

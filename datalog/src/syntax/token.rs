@@ -1,0 +1,235 @@
+//! The words of the language.
+
+use std::borrow::Cow;
+
+use logos::{FilterResult, Lexer, Logos};
+
+use crate::operator::Operator;
+use crate::program::Direction;
+
+#[derive(Clone, Debug, PartialEq, Logos)]
+#[logos(error = Flaw)]
+#[logos(skip r"[ \t\r\n\f\x0b\u{feff}]+")]
+pub enum Token<'s> {
+    #[regex(r"[A-Za-z_?][A-Za-z0-9_?]*")]
+    Name(&'s str),
+    #[regex("[0-9]+", |lexer| lexer.slice().parse().map_err(|_| Flaw::Range))]
+    #[regex("0x[0-9a-fA-F]+", |lexer| bits(lexer, 16))]
+    #[regex("0b[01]+", |lexer| bits(lexer, 2))]
+    Number(i64),
+    #[token("\"", string)]
+    String(Cow<'s, str>),
+    /// The text of a `///` line. Other comments are skipped.
+    #[token("//", line_comment)]
+    #[token("/*", block_comment)]
+    Doc(&'s str),
+    #[token("@[")]
+    #[token("@![")]
+    Annotation,
+
+    #[token("true")]
+    True,
+    #[token("false")]
+    False,
+    #[token("band")]
+    #[token("&")]
+    BitAnd,
+    #[token("bor")]
+    BitOr,
+    #[token("bxor")]
+    BitXor,
+    #[token("bnot")]
+    #[token("~")]
+    BitNot,
+    #[token("bshl", |_| Operator::ShiftLeft)]
+    #[token("bshr", |_| Operator::ShiftRight)]
+    #[token("bshru", |_| Operator::ShiftRightUnsigned)]
+    Shift(Operator),
+    #[token("land")]
+    And,
+    #[token("lor")]
+    Or,
+    #[token("lxor")]
+    Xor,
+    #[token("lnot")]
+    Not,
+    #[token("_", priority = 3)]
+    Wildcard,
+    #[token("(")]
+    Open,
+    #[token(")")]
+    Close,
+    #[token("{")]
+    OpenBrace,
+    #[token("}")]
+    CloseBrace,
+    #[token("[")]
+    OpenBracket,
+    #[token("]")]
+    CloseBracket,
+    #[token(",")]
+    Comma,
+    #[token(";")]
+    Semicolon,
+    #[token(":")]
+    Colon,
+    #[token(".")]
+    Dot,
+    #[token(":-")]
+    If,
+    #[token("<:")]
+    Subtype,
+    #[token("|")]
+    Bar,
+    #[token("!")]
+    Bang,
+    #[token("=")]
+    Equal,
+    #[token("!=")]
+    NotEqual,
+    #[token("<")]
+    Less,
+    #[token("<=")]
+    LessOrEqual,
+    #[token(">")]
+    Greater,
+    #[token(">=")]
+    GreaterOrEqual,
+    #[token("+")]
+    Plus,
+    #[token("-")]
+    Minus,
+    #[token("*")]
+    Star,
+    #[token("/")]
+    Slash,
+    #[token("%")]
+    Percent,
+    #[token("^")]
+    Caret,
+
+    /// Something that no rule of the grammar takes, with the reason.
+    #[regex(r"[0-9]+\.[0-9]+", |_| Flaw::Unsupported("floats"))]
+    #[regex("([0-9]+|0x[0-9a-fA-F]+|0b[01]+)u", |_| Flaw::Unsupported("unsigned numbers"))]
+    #[token("nil", |_| Flaw::Unsupported("records"))]
+    #[token("$", |_| Flaw::Unsupported("counters (`$`)"))]
+    #[regex(r"\$[A-Za-z_]+", |_| Flaw::Unsupported("algebraic data types"))]
+    #[regex("@[A-Za-z_]+", |_| Flaw::Unsupported("user-defined functors"))]
+    #[token("choice-domain", |_| Flaw::Unsupported("choice domains"))]
+    #[token("#", preprocessor)]
+    Flawed(Flaw),
+
+    // Names that their neighbours turn into keywords.
+    Decl,
+    Type,
+    Plan,
+    Pragma,
+    Directive(Direction),
+    Qualifier(&'s str),
+    Count,
+    Aggregate(Operator),
+
+    // The first token tells the parser what to read.
+    StartFile,
+    StartBody,
+}
+
+/// Why some text is not a token.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Flaw {
+    #[default]
+    Character,
+    Range,
+    Escape,
+    OpenString,
+    OpenComment,
+    OpenAnnotation,
+    UnknownDirective,
+    Unsupported(&'static str),
+}
+
+/// A number written as bits may set the sign bit.
+fn bits<'s>(lexer: &Lexer<'s, Token<'s>>, radix: u32) -> Result<i64, Flaw> {
+    let bits = u32::from_str_radix(&lexer.slice()[2..], radix).map_err(|_| Flaw::Range)?;
+    Ok(bits.cast_signed().into())
+}
+
+fn string<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> Result<Cow<'s, str>, Flaw> {
+    let rest = lexer.remainder();
+    let mut escaped = false;
+    let end = rest.find(|c| {
+        let ends = c == '\n' || (c == '"' && !escaped);
+        escaped = c == '\\' && !escaped;
+        ends
+    });
+    let raw = &rest[..end.unwrap_or(rest.len())];
+    lexer.bump(raw.len());
+    if !lexer.remainder().starts_with('"') {
+        return Err(Flaw::OpenString);
+    }
+    lexer.bump(1);
+    if raw.contains('\\') { unescape(raw).map(Cow::Owned) } else { Ok(Cow::Borrowed(raw)) }
+}
+
+const ESCAPES: [(char, char); 10] = [
+    ('"', '"'),
+    ('\\', '\\'),
+    ('a', '\x07'),
+    ('b', '\x08'),
+    ('f', '\x0c'),
+    ('n', '\n'),
+    ('r', '\r'),
+    ('t', '\t'),
+    ('v', '\x0b'),
+    ('\'', '\''),
+];
+
+fn unescape(raw: &str) -> Result<String, Flaw> {
+    let mut text = String::with_capacity(raw.len());
+    let mut chars = raw.chars();
+    while let Some(mut c) = chars.next() {
+        if c == '\\' {
+            let letter = chars.next();
+            c = ESCAPES.iter().find(|escape| Some(escape.0) == letter).ok_or(Flaw::Escape)?.1;
+        }
+        text.push(c);
+    }
+    Ok(text)
+}
+
+/// `text` as a string constant of the language.
+pub fn quote(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for c in text.chars() {
+        match ESCAPES.iter().find(|escape| escape.1 == c && c != '\'') {
+            Some(&(letter, _)) => quoted.extend(['\\', letter]),
+            None => quoted.push(c),
+        }
+    }
+    quoted + "\""
+}
+
+fn rest_of_line<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> &'s str {
+    let line = lexer.remainder().lines().next().unwrap_or_default();
+    lexer.bump(line.len());
+    line
+}
+
+fn line_comment<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> FilterResult<&'s str, Flaw> {
+    match rest_of_line(lexer).strip_prefix('/') {
+        Some(doc) => FilterResult::Emit(doc.strip_prefix(' ').unwrap_or(doc).trim_end()),
+        None => FilterResult::Skip,
+    }
+}
+
+fn block_comment<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> FilterResult<&'s str, Flaw> {
+    let rest = lexer.remainder();
+    let end = rest.find("*/");
+    lexer.bump(end.map_or(rest.len(), |end| end + 2));
+    end.map_or(FilterResult::Error(Flaw::OpenComment), |_| FilterResult::Skip)
+}
+
+fn preprocessor<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> Flaw {
+    rest_of_line(lexer);
+    Flaw::Unsupported("C preprocessor")
+}
