@@ -33,9 +33,7 @@ mod symbols;
 mod syntax;
 
 pub use check::{Compiled, compile, compile_with};
-pub use eval::{
-    Attempt, Closure, Cost, Database, Derivation, Fact, Reason, Stopped, Value,
-};
+pub use eval::{Attempt, Closure, Cost, Database, Derivation, Fact, Reason, Stopped, Value};
 pub use limits::DEFAULT_ROW_LIMIT;
 pub use pattern::Pattern;
 pub use program::{

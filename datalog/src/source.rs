@@ -31,7 +31,10 @@ impl Source<'_> {
         let before = &self.text[..self.text.floor_char_boundary(offset as usize)];
         let line = before.bytes().filter(|&byte| byte == b'\n').count();
         let last = before.rsplit('\n').next().unwrap_or_default();
-        (line + 1, last.trim_start_matches('\u{feff}').chars().count() + 1)
+        (
+            line + 1,
+            last.trim_start_matches('\u{feff}').chars().count() + 1,
+        )
     }
 }
 
@@ -54,7 +57,10 @@ impl Span {
     }
 
     pub(crate) fn to(self, last: Span) -> Span {
-        Span { end: last.end, ..self }
+        Span {
+            end: last.end,
+            ..self
+        }
     }
 }
 
@@ -86,17 +92,29 @@ pub enum Level {
 impl Diagnostic {
     /// An error at `span`.
     pub fn error(span: Span, message: impl Into<String>) -> Self {
-        Self { span, level: Level::Error, message: message.into(), help: None, related: Vec::new() }
+        Self {
+            span,
+            level: Level::Error,
+            message: message.into(),
+            help: None,
+            related: Vec::new(),
+        }
     }
 
     /// A warning at `span`.
     pub fn warning(span: Span, message: impl Into<String>) -> Self {
-        Self { level: Level::Warning, ..Self::error(span, message) }
+        Self {
+            level: Level::Warning,
+            ..Self::error(span, message)
+        }
     }
 
     /// Adds what to do about it.
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
     }
 
     /// Suggests the candidate that `name` is a misspelling of, if there is one.

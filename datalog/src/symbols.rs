@@ -28,7 +28,9 @@ impl Symbols {
         let symbol = Symbol(ends.len() as u32);
         text.push_str(string);
         ends.push(text.len());
-        table.insert_unique(hash, symbol, |&s| FxBuildHasher.hash_one(slice(text, ends, s)));
+        table.insert_unique(hash, symbol, |&s| {
+            FxBuildHasher.hash_one(slice(text, ends, s))
+        });
         symbol
     }
 

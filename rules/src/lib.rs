@@ -1,1 +1,21 @@
 //! The built-in rules, and findings from their rows.
+//!
+//! [`Rules`] is the compiled program. [`Rules::select`] says which of its relations are wanted, and
+//! so which facts a front end must state. [`Analysis`] runs it on one module.
+
+mod analysis;
+mod contract;
+mod lint;
+mod places;
+mod rules;
+mod severity;
+mod story;
+mod template;
+
+pub use analysis::{Analysis, Finding};
+pub use lint::Lint;
+pub use places::Places;
+pub use rules::{Loaded, Rules, Selection};
+pub use severity::Severity;
+pub use shadelog_datalog::{DEFAULT_ROW_LIMIT, Fact, RelationId};
+pub use story::{Detail, Note, Story};

@@ -32,11 +32,15 @@ pub fn alternatives<'a, 's>(term: &'a Term<'s>, negated: bool) -> Option<Vec<Con
                 match &endings[..] {
                     [only] => all.iter_mut().for_each(|start| start.extend(only)),
                     _ => {
-                        let each = |start: Vec<_>| endings.iter().map(move |end| [&start[..], end].concat());
+                        let each = |start: Vec<_>| {
+                            endings.iter().map(move |end| [&start[..], end].concat())
+                        };
                         all = all.into_iter().flat_map(each).collect();
                     }
                 }
-                all.iter().all(|one| one.len() <= limits::LITERALS).then_some(())?;
+                all.iter()
+                    .all(|one| one.len() <= limits::LITERALS)
+                    .then_some(())?;
             }
             Some(all)
         }

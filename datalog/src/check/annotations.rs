@@ -36,7 +36,12 @@ impl<'s> Checker<'s> {
                 Kind::Variable(word) => (ArgumentKind::Word, program.add_text(word)),
                 _ => (ArgumentKind::Other, program.text_at(value.span)),
             };
-            ArgumentData { name: program.add_text(name), kind, text, span: term.span }
+            ArgumentData {
+                name: program.add_text(name),
+                kind,
+                text,
+                span: term.span,
+            }
         };
         let arguments: Vec<_> = terms.iter().map(store).collect();
         self.program.data.arguments.add(arguments)
@@ -45,7 +50,11 @@ impl<'s> Checker<'s> {
     /// The strings of a type's `@[values(…)]`.
     pub(super) fn listed_values(&mut self, preamble: &Preamble) -> List<Text> {
         let mut values = Vec::new();
-        for list in preamble.annotations.iter().filter(|annotation| annotation.key.text == "values") {
+        for list in preamble
+            .annotations
+            .iter()
+            .filter(|annotation| annotation.key.text == "values")
+        {
             for term in list.arguments.iter().flatten() {
                 match &term.kind {
                     Kind::String(text) => values.push(self.program.add_text(text)),
@@ -61,12 +70,21 @@ impl<'s> Checker<'s> {
 
     pub(super) fn report_stray_annotations(&mut self) {
         // An item that is in error may not have claimed its own.
-        if self.diagnostics.iter().any(|diagnostic| diagnostic.level == Level::Error) {
+        if self
+            .diagnostics
+            .iter()
+            .any(|diagnostic| diagnostic.level == Level::Error)
+        {
             return;
         }
-        for stray in self.preambles.values().flat_map(|preamble| &preamble.annotations) {
+        for stray in self
+            .preambles
+            .values()
+            .flat_map(|preamble| &preamble.annotations)
+        {
             let warning = Diagnostic::warning(stray.span, "this annotation belongs to nothing");
-            self.diagnostics.push(warning.help("put it before a declaration or the head of a rule"));
+            self.diagnostics
+                .push(warning.help("put it before a declaration or the head of a rule"));
         }
     }
 }

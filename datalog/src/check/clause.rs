@@ -46,27 +46,63 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn new(kind: LiteralKind, operator: Operator, operands: Vec<(Operand, Span)>, span: Span) -> Self {
-        Self { kind, operator, relation: RelationId::default(), operands, body: Vec::new(), span }
+    pub fn new(
+        kind: LiteralKind,
+        operator: Operator,
+        operands: Vec<(Operand, Span)>,
+        span: Span,
+    ) -> Self {
+        Self {
+            kind,
+            operator,
+            relation: RelationId::default(),
+            operands,
+            body: Vec::new(),
+            span,
+        }
     }
 
-    pub fn atom(kind: LiteralKind, relation: RelationId, operands: Vec<(Operand, Span)>, span: Span) -> Self {
-        Self { relation, ..Self::new(kind, Operator::Equal, operands, span) }
+    pub fn atom(
+        kind: LiteralKind,
+        relation: RelationId,
+        operands: Vec<(Operand, Span)>,
+        span: Span,
+    ) -> Self {
+        Self {
+            relation,
+            ..Self::new(kind, Operator::Equal, operands, span)
+        }
     }
 
     pub fn variables(&self) -> impl Iterator<Item = usize> {
-        self.operands.iter().filter_map(|(operand, _)| operand.variable())
+        self.operands
+            .iter()
+            .filter_map(|(operand, _)| operand.variable())
     }
 
     pub fn store_operands(&self, data: &mut Data) -> List<Operand> {
-        data.operands.add(self.operands.iter().map(|&(operand, _)| operand))
+        data.operands
+            .add(self.operands.iter().map(|&(operand, _)| operand))
     }
 
     pub fn store(parts: &[Part], data: &mut Data) -> List<Literal> {
         let store = |part: &Part| {
-            let Part { kind, operator, relation, span, .. } = *part;
+            let Part {
+                kind,
+                operator,
+                relation,
+                span,
+                ..
+            } = *part;
             let (operands, body) = (part.store_operands(data), Self::store(&part.body, data));
-            Literal { kind, operator, relation, operands, body, span }
+            Literal {
+                kind,
+                operator,
+                relation,
+                operands,
+                body,
+                span,
+            }
         };
         let literals: Vec<_> = parts.iter().map(store).collect();
         data.literals.add(literals)

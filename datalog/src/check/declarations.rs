@@ -1,7 +1,9 @@
 //! Declarations of relations, and directives about them.
 
 use super::Checker;
-use crate::program::{ColumnData, Direction, DirectiveData, List, Primitive, RelationData, RelationId};
+use crate::program::{
+    ColumnData, Direction, DirectiveData, List, Primitive, RelationData, RelationId,
+};
 use crate::syntax::ast::{Declaration, Directive, Item};
 use crate::{Diagnostic, Span, limits};
 
@@ -9,7 +11,20 @@ impl RelationData {
     pub(super) fn new(span: Span, columns: List<ColumnData>) -> Self {
         let (name, doc, annotations, public, equivalence) = Default::default();
         let (facts, rules, reads, stratum, triggers) = Default::default();
-        Self { name, span, doc, columns, annotations, public, equivalence, facts, rules, reads, stratum, triggers }
+        Self {
+            name,
+            span,
+            doc,
+            columns,
+            annotations,
+            public,
+            equivalence,
+            facts,
+            rules,
+            reads,
+            stratum,
+            triggers,
+        }
     }
 }
 
@@ -30,10 +45,16 @@ impl<'s> Checker<'s> {
     fn declare_relation(&mut self, declaration: &Declaration<'s>) {
         let preamble = self.preamble(declaration.names[0].span.file, declaration.start);
         let Some(columns) = self.columns(declaration) else {
-            return declaration.names.iter().for_each(|name| self.relations.damage(name.text));
+            return declaration
+                .names
+                .iter()
+                .for_each(|name| self.relations.damage(name.text));
         };
         let annotations = self.annotations(&preamble);
-        let public = preamble.annotations.iter().any(|a| matches!(a.key.text, "public" | "lint"));
+        let public = preamble
+            .annotations
+            .iter()
+            .any(|a| matches!(a.key.text, "public" | "lint"));
         let template = RelationData {
             doc: self.doc(&preamble),
             annotations: self.program.data.annotations.add(annotations),
@@ -43,11 +64,18 @@ impl<'s> Checker<'s> {
         };
         for &name in &declaration.names {
             let relation = RelationId(self.program.data.relations.len() as u32);
-            if !self.relations.declare(name, relation.0, public, &mut self.diagnostics) {
+            if !self
+                .relations
+                .declare(name, relation.0, public, &mut self.diagnostics)
+            {
                 continue;
             }
             let (span, name) = (name.span, self.program.text_at(name.span));
-            self.program.data.relations.add([RelationData { name, span, ..template }]);
+            self.program.data.relations.add([RelationData {
+                name,
+                span,
+                ..template
+            }]);
             for qualifier in &declaration.qualifiers {
                 let direction = match qualifier.text {
                     "input" => Direction::Input,
@@ -56,19 +84,30 @@ impl<'s> Checker<'s> {
                     _ => continue,
                 };
                 let parameters = List::default();
-                self.program.data.directives.add([DirectiveData { direction, relation, span, parameters }]);
+                self.program.data.directives.add([DirectiveData {
+                    direction,
+                    relation,
+                    span,
+                    parameters,
+                }]);
             }
         }
     }
 
     fn columns(&mut self, declaration: &Declaration<'s>) -> Option<List<ColumnData>> {
         if let Some((extra, _)) = declaration.columns.get(limits::COLUMNS) {
-            self.error(extra.span, format!("a relation may have {} columns at most", limits::COLUMNS));
+            self.error(
+                extra.span,
+                format!("a relation may have {} columns at most", limits::COLUMNS),
+            );
             return None;
         }
         let mut columns = Vec::new();
         for (index, &(name, of)) in declaration.columns.iter().enumerate() {
-            if declaration.columns[..index].iter().any(|(other, _)| other.text == name.text) {
+            if declaration.columns[..index]
+                .iter()
+                .any(|(other, _)| other.text == name.text)
+            {
                 self.error(name.span, format!("two columns are called `{}`", name.text));
             }
             let preamble = self.preamble(name.span.file, name.span.start);
@@ -79,28 +118,44 @@ impl<'s> Checker<'s> {
     }
 
     fn is_equivalence(&mut self, declaration: &Declaration, columns: List<ColumnData>) -> bool {
-        let Some(eqrel) = declaration.qualifiers.iter().find(|word| word.text == "eqrel") else {
+        let Some(eqrel) = declaration
+            .qualifiers
+            .iter()
+            .find(|word| word.text == "eqrel")
+        else {
             return false;
         };
         let data = &self.program.data;
         let primitive = |column: &ColumnData| -> Primitive { data.types[column.of.0].primitive };
         let fits = matches!(&data.columns[columns], [a, b] if primitive(a) == primitive(b));
         if !fits {
-            self.report(Diagnostic::error(eqrel.span, "an `eqrel` needs two columns of the same type"));
+            self.report(Diagnostic::error(
+                eqrel.span,
+                "an `eqrel` needs two columns of the same type",
+            ));
         }
         fits
     }
 
     fn directive(&mut self, directive: &Directive) {
         self.preamble(directive.names[0].span.file, directive.start);
-        for parameter in directive.parameters.iter().filter(|term| term.setting().is_none()) {
+        for parameter in directive
+            .parameters
+            .iter()
+            .filter(|term| term.setting().is_none())
+        {
             self.error(parameter.span, "expected `name = value`");
         }
         let (direction, parameters) = (directive.direction, self.arguments(&directive.parameters));
         for &name in &directive.names {
             if let Some(relation) = self.relation(name) {
                 let span = name.span;
-                self.program.data.directives.add([DirectiveData { direction, relation, span, parameters }]);
+                self.program.data.directives.add([DirectiveData {
+                    direction,
+                    relation,
+                    span,
+                    parameters,
+                }]);
             }
         }
     }

@@ -10,7 +10,13 @@ use crate::program::{LiteralKind, Operand, Primitive, TypeId};
 use crate::{Diagnostic, Span, quote};
 
 pub fn infer(checker: &mut Checker, clause: &mut Clause) {
-    let Clause { variables, body, head, asks, .. } = clause;
+    let Clause {
+        variables,
+        body,
+        head,
+        asks,
+        ..
+    } = clause;
     let mut inference = Inference { checker, variables };
     let mut parts = Vec::new();
     flatten(body, &mut parts);
@@ -50,14 +56,27 @@ impl Inference<'_, '_, '_> {
                 for (&operand, of) in part.operands.iter().zip(self.columns(part)) {
                     // That a value is absent from a column says nothing of its subtype.
                     let negated = part.kind == LiteralKind::Negation;
-                    self.require(operand, if negated { self.primitive_of(of).into() } else { of });
+                    self.require(
+                        operand,
+                        if negated {
+                            self.primitive_of(of).into()
+                        } else {
+                            of
+                        },
+                    );
                 }
                 return true;
             }
-            (LiteralKind::Test, Operator::Equal) => return self.equate(part.operands[0], part.operands[1]),
+            (LiteralKind::Test, Operator::Equal) => {
+                return self.equate(part.operands[0], part.operands[1]);
+            }
             (LiteralKind::Aggregate, _) => &[Number, Number],
             (_, operator) if operator.on_symbols().is_some() => {
-                let known = part.operands.iter().rev().find_map(|&(operand, _)| self.primitive(operand));
+                let known = part
+                    .operands
+                    .iter()
+                    .rev()
+                    .find_map(|&(operand, _)| self.primitive(operand));
                 let Some(primitive) = known else { return false };
                 &[primitive; 3]
             }
@@ -76,7 +95,10 @@ impl Inference<'_, '_, '_> {
 
     fn columns(&self, atom: &Part) -> Vec<TypeId> {
         let data = &self.checker.program.data;
-        data.columns[data.relations[atom.relation.0].columns].iter().map(|column| column.of).collect()
+        data.columns[data.relations[atom.relation.0].columns]
+            .iter()
+            .map(|column| column.of)
+            .collect()
     }
 
     fn primitive_of(&self, of: TypeId) -> Primitive {
@@ -85,7 +107,11 @@ impl Inference<'_, '_, '_> {
 
     fn type_of(&self, operand: Operand) -> Option<TypeId> {
         match operand.constant() {
-            Some(constant) => Some(self.checker.program.data.constants[constant].primitive.into()),
+            Some(constant) => Some(
+                self.checker.program.data.constants[constant]
+                    .primitive
+                    .into(),
+            ),
             None => Some(self.variables[operand.variable()?].inferred.as_ref()?.of),
         }
     }
@@ -95,11 +121,17 @@ impl Inference<'_, '_, '_> {
     }
 
     fn equate(&mut self, a: (Operand, Span), b: (Operand, Span)) -> bool {
-        let (a, b) = if a.0.constant().is_some() { (b, a) } else { (a, b) };
+        let (a, b) = if a.0.constant().is_some() {
+            (b, a)
+        } else {
+            (a, b)
+        };
         let Some(of) = self.type_of(a.0) else {
             return self.type_of(b.0).is_some_and(|of| self.require(a, of));
         };
-        if self.require(b, of) && let Some(narrower) = self.type_of(b.0) {
+        if self.require(b, of)
+            && let Some(narrower) = self.type_of(b.0)
+        {
             self.require(a, narrower);
         }
         true
@@ -109,13 +141,18 @@ impl Inference<'_, '_, '_> {
     fn require(&mut self, (operand, span): (Operand, Span), of: TypeId) -> bool {
         let Some(index) = operand.variable() else {
             let primitive = self.primitive(operand);
-            return primitive.is_none_or(|primitive| self.checker.constant_fits(primitive, of, span));
+            return primitive
+                .is_none_or(|primitive| self.checker.constant_fits(primitive, of, span));
         };
         let types = &self.checker.types;
         let required = types.values(of);
         let Variable { name, inferred, .. } = &mut self.variables[index];
         let Some(known) = inferred else {
-            *inferred = Some(Inferred { values: required.clone(), of, span });
+            *inferred = Some(Inferred {
+                values: required.clone(),
+                of,
+                span,
+            });
             return true;
         };
         if types.is_within(&known.values, required) {
@@ -131,8 +168,11 @@ impl Inference<'_, '_, '_> {
         let (found, expected) = (self.checker.type_name(known.of), self.checker.type_name(of));
         let error = match *name {
             "" => Diagnostic::error(span, format!("expected `{expected}`, found `{found}`")),
-            _ => Diagnostic::error(span, format!("`{name}` cannot be both `{found}` and `{expected}`"))
-                .related(known.span, format!("it is `{found}` here")),
+            _ => Diagnostic::error(
+                span,
+                format!("`{name}` cannot be both `{found}` and `{expected}`"),
+            )
+            .related(known.span, format!("it is `{found}` here")),
         };
         self.checker.report(error);
         false
@@ -162,7 +202,9 @@ impl Inference<'_, '_, '_> {
 
     fn review_constant(&mut self, (operand, span): (Operand, Span), of: TypeId) {
         let program = &self.checker.program;
-        if let Some(constant) = operand.constant().map(|index| program.data.constants[index])
+        if let Some(constant) = operand
+            .constant()
+            .map(|index| program.data.constants[index])
             && constant.primitive == Primitive::Symbol
         {
             let warning = self.checker.unlisted(program.str(constant.text), of, span);
@@ -172,12 +214,18 @@ impl Inference<'_, '_, '_> {
 
     fn review_negated(&mut self, (operand, span): (Operand, Span), of: TypeId) {
         let types = &self.checker.types;
-        if let Some(Variable { name, inferred: Some(known), .. }) = operand.variable().map(|v| &self.variables[v])
+        if let Some(Variable {
+            name,
+            inferred: Some(known),
+            ..
+        }) = operand.variable().map(|v| &self.variables[v])
             && self.primitive_of(known.of) == self.primitive_of(of)
             && types.common(&known.values, types.values(of)).is_none()
         {
             let (found, column) = (self.checker.type_name(known.of), self.checker.type_name(of));
-            let message = format!("this negation always holds: `{name}` is `{found}`, and the column is `{column}`");
+            let message = format!(
+                "this negation always holds: `{name}` is `{found}`, and the column is `{column}`"
+            );
             self.checker.report(Diagnostic::warning(span, message));
         }
     }
@@ -203,8 +251,15 @@ impl Checker<'_> {
     pub(super) fn constant_fits(&mut self, primitive: Primitive, of: TypeId, span: Span) -> bool {
         let fits = self.program.data.types[of.0].primitive == primitive;
         if !fits {
-            let found = if primitive == Primitive::Number { "a number" } else { "a string" };
-            self.error(span, format!("expected `{}`, found {found}", self.type_name(of)));
+            let found = if primitive == Primitive::Number {
+                "a number"
+            } else {
+                "a string"
+            };
+            self.error(
+                span,
+                format!("expected `{}`, found {found}", self.type_name(of)),
+            );
         }
         fits
     }
@@ -212,13 +267,18 @@ impl Checker<'_> {
     /// A warning, if the type `of` lists its values and `text` is not among them.
     pub(super) fn unlisted(&self, text: &str, of: TypeId, span: Span) -> Option<Diagnostic> {
         let data = &self.program.data;
-        let values = data.texts[data.types[of.0].values].iter().map(|&value| self.program.str(value));
+        let values = data.texts[data.types[of.0].values]
+            .iter()
+            .map(|&value| self.program.str(value));
         if values.len() == 0 || values.clone().any(|value| value == text) {
             return None;
         }
         let help = match crate::nearest(text, values.clone()) {
             Some(near) => format!("did you mean {}?", quote(near)),
-            None => format!("its values are {}", values.map(quote).collect::<Vec<_>>().join(", ")),
+            None => format!(
+                "its values are {}",
+                values.map(quote).collect::<Vec<_>>().join(", ")
+            ),
         };
         let message = format!("{} is not a value of `{}`", quote(text), self.type_name(of));
         Some(Diagnostic::warning(span, message).help(help))

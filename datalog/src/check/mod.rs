@@ -35,15 +35,31 @@ pub fn compile(sources: &[Source]) -> Compiled {
 
 /// Like [`compile`], with the caller's own checks in the same run. They see the program without
 /// the rules that are in error.
-pub fn compile_with(sources: &[Source], check: impl FnOnce(&Program) -> Vec<Diagnostic>) -> Compiled {
+pub fn compile_with(
+    sources: &[Source],
+    check: impl FnOnce(&Program) -> Vec<Diagnostic>,
+) -> Compiled {
     let mut diagnostics = Vec::new();
     let mut bytes = 0;
     for (file, source) in (0..).zip(sources) {
         bytes += source.text.len();
         if bytes > limits::SOURCE_BYTES {
-            let message = format!("rule files may hold {} MiB in all", limits::SOURCE_BYTES >> 20);
-            diagnostics.push(Diagnostic::error(Span { file, start: 0, end: 0 }, message));
-            return Compiled { program: None, diagnostics };
+            let message = format!(
+                "rule files may hold {} MiB in all",
+                limits::SOURCE_BYTES >> 20
+            );
+            diagnostics.push(Diagnostic::error(
+                Span {
+                    file,
+                    start: 0,
+                    end: 0,
+                },
+                message,
+            ));
+            return Compiled {
+                program: None,
+                diagnostics,
+            };
         }
     }
     let parse = |(file, &source)| syntax::parse(file, source, &mut diagnostics);
@@ -58,11 +74,17 @@ pub fn compile_with(sources: &[Source], check: impl FnOnce(&Program) -> Vec<Diag
     checker.declare_relations(&items);
     checker.check_rules(&items);
     checker.report_stray_annotations();
-    let Checker { mut program, mut diagnostics, .. } = checker;
+    let Checker {
+        mut program,
+        mut diagnostics,
+        ..
+    } = checker;
     strata::stratify(&mut program, &mut diagnostics);
     diagnostics.extend(check(&program));
 
-    let mut sound = diagnostics.iter().all(|diagnostic| diagnostic.level == Level::Warning);
+    let mut sound = diagnostics
+        .iter()
+        .all(|diagnostic| diagnostic.level == Level::Warning);
     if sound && let Err(error) = plan::plan_all(&mut program) {
         diagnostics.push(*error);
         sound = false;
@@ -71,7 +93,10 @@ pub fn compile_with(sources: &[Source], check: impl FnOnce(&Program) -> Vec<Diag
     diagnostics.sort();
     diagnostics.dedup_by(|a, b| a.span == b.span && a.message == b.message);
     diagnostics.truncate(limits::DIAGNOSTICS);
-    Compiled { program: sound.then_some(program), diagnostics }
+    Compiled {
+        program: sound.then_some(program),
+        diagnostics,
+    }
 }
 
 /// The program so far, and what is needed to add to it.
@@ -94,15 +119,27 @@ impl<'s> Checker<'s> {
         let mut program = Program::default();
         for source in sources {
             let (name, text) = (program.add_text(source.name), program.add_text(source.text));
-            program.data.files.add([FileData { name, text, layer: source.layer }]);
+            program.data.files.add([FileData {
+                name,
+                text,
+                layer: source.layer,
+            }]);
         }
         let mut preambles = FxHashMap::default();
         for (id, file) in (0..).zip(&mut *files) {
-            preambles.extend(file.preambles.drain().map(|(at, preamble)| ((id, at), preamble)));
+            preambles.extend(
+                file.preambles
+                    .drain()
+                    .map(|(at, preamble)| ((id, at), preamble)),
+            );
         }
         let names = |what| {
             let damaged = files.iter().flat_map(|file| file.damaged.iter().copied());
-            Names::new(what, sources.iter().map(|source| source.layer).collect(), damaged.collect())
+            Names::new(
+                what,
+                sources.iter().map(|source| source.layer).collect(),
+                damaged.collect(),
+            )
         };
         Self {
             program,
@@ -127,7 +164,9 @@ impl<'s> Checker<'s> {
     }
 
     fn relation(&mut self, name: ast::Name) -> Option<RelationId> {
-        self.relations.resolve(name, &mut self.diagnostics).map(RelationId)
+        self.relations
+            .resolve(name, &mut self.diagnostics)
+            .map(RelationId)
     }
 }
 

@@ -31,18 +31,38 @@ enum Distance {
 
 impl<'s> Names<'s> {
     pub fn new(what: &'static str, layers: Vec<Layer>, damaged: FxHashSet<&'s str>) -> Self {
-        Self { what, layers, declared: FxHashMap::default(), damaged }
+        Self {
+            what,
+            layers,
+            declared: FxHashMap::default(),
+            damaged,
+        }
     }
 
     /// Whether `name` was free in its file.
-    pub fn declare(&mut self, name: Name<'s>, id: u32, public: bool, diagnostics: &mut Vec<Diagnostic>) -> bool {
+    pub fn declare(
+        &mut self,
+        name: Name<'s>,
+        id: u32,
+        public: bool,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> bool {
         let namesakes = self.declared.entry(name.text).or_default();
-        if let Some(first) = namesakes.iter().find(|other| other.span.file == name.span.file) {
+        if let Some(first) = namesakes
+            .iter()
+            .find(|other| other.span.file == name.span.file)
+        {
             let message = format!("the {} `{}` is declared twice", self.what, name.text);
-            diagnostics.push(Diagnostic::error(name.span, message).related(first.span, "first declared here"));
+            diagnostics.push(
+                Diagnostic::error(name.span, message).related(first.span, "first declared here"),
+            );
             return false;
         }
-        namesakes.push(Declared { id, span: name.span, public });
+        namesakes.push(Declared {
+            id,
+            span: name.span,
+            public,
+        });
         true
     }
 
@@ -61,18 +81,29 @@ impl<'s> Names<'s> {
             }
             return None;
         };
-        let mut candidates = namesakes.iter().filter(|declared| distance(declared) == Some(nearest));
+        let mut candidates = namesakes
+            .iter()
+            .filter(|declared| distance(declared) == Some(nearest));
         let first = candidates.next()?;
-        let Some(second) = candidates.next() else { return Some(first.id) };
+        let Some(second) = candidates.next() else {
+            return Some(first.id);
+        };
         let message = format!("several files declare a {} `{text}`", self.what);
         let error = Diagnostic::error(span, message).help("rename one of them");
-        diagnostics.push(error.related(first.span, "declared here").related(second.span, "and here"));
+        diagnostics.push(
+            error
+                .related(first.span, "declared here")
+                .related(second.span, "and here"),
+        );
         None
     }
 
     fn distance(&self, file: u32, declared: &Declared) -> Option<Distance> {
         use Layer::*;
-        match (self.layers[file as usize], self.layers[declared.span.file as usize]) {
+        match (
+            self.layers[file as usize],
+            self.layers[declared.span.file as usize],
+        ) {
             _ if file == declared.span.file => Some(Distance::SameFile),
             (BuiltIn, BuiltIn) | (User | Query, User) => Some(Distance::SameLayer),
             (User | Query, BuiltIn) if declared.public => Some(Distance::Public),
@@ -85,11 +116,20 @@ impl<'s> Names<'s> {
         let what = self.what;
         if !namesakes.is_empty() && self.layers[span.file as usize] == Layer::User {
             let message = format!("the {what} `{text}` is private to the built-in rules");
-            return Diagnostic::error(span, message).help("declare one of your own to use this name");
+            return Diagnostic::error(span, message)
+                .help("declare one of your own to use this name");
         }
-        let sees = |all: &[Declared]| all.iter().any(|one| self.distance(span.file, one).is_some());
-        let visible = self.declared.iter().filter(|(_, all)| sees(all)).map(|(&name, _)| name);
+        let sees = |all: &[Declared]| {
+            all.iter()
+                .any(|one| self.distance(span.file, one).is_some())
+        };
+        let visible = self
+            .declared
+            .iter()
+            .filter(|(_, all)| sees(all))
+            .map(|(&name, _)| name);
         let primitives = ["number", "symbol"].into_iter().filter(|_| what == "type");
-        Diagnostic::error(span, format!("unknown {what} `{text}`")).suggest(text, visible.chain(primitives))
+        Diagnostic::error(span, format!("unknown {what} `{text}`"))
+            .suggest(text, visible.chain(primitives))
     }
 }

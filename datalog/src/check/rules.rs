@@ -16,7 +16,9 @@ impl<'s> Checker<'s> {
     pub(super) fn check_rules(&mut self, files: &[Vec<Item<'s>>]) {
         for item in files.iter().flatten() {
             match item {
-                _ if self.diagnostics.len() >= limits::DIAGNOSTICS && self.has_error_since(0) => break,
+                _ if self.diagnostics.len() >= limits::DIAGNOSTICS && self.has_error_since(0) => {
+                    break;
+                }
                 Item::Rule(rule) => self.rule(rule),
                 Item::Query(body) => self.query(body),
                 _ => {}
@@ -27,16 +29,21 @@ impl<'s> Checker<'s> {
         let data = &mut self.program.data;
         self.rules.sort_by_key(|rule| rule.head);
         for rules in self.rules.chunk_by(|a, b| a.head == b.head) {
-            data.relations.edit()[rules[0].head.index()].rules = data.rules.add(rules.iter().copied());
+            data.relations.edit()[rules[0].head.index()].rules =
+                data.rules.add(rules.iter().copied());
         }
         self.facts.sort_by_key(|(relation, _)| *relation);
         for facts in self.facts.chunk_by(|a, b| a.0 == b.0) {
-            data.relations.edit()[facts[0].0.index()].facts = data.facts.add(facts.iter().map(|fact| fact.1));
+            data.relations.edit()[facts[0].0.index()].facts =
+                data.facts.add(facts.iter().map(|fact| fact.1));
         }
     }
 
     fn has_error_since(&self, count: usize) -> bool {
-        self.diagnostics[count..].iter().rev().any(|diagnostic| diagnostic.level == Level::Error)
+        self.diagnostics[count..]
+            .iter()
+            .rev()
+            .any(|diagnostic| diagnostic.level == Level::Error)
     }
 
     fn rule(&mut self, rule: &ast::Rule<'s>) {
@@ -49,7 +56,10 @@ impl<'s> Checker<'s> {
         };
         for (head, preamble) in rule.heads.iter().zip(&preambles) {
             let constant = |term: &Term| matches!(term.kind, Kind::Number(_) | Kind::String(_));
-            if rule.body.is_none() && preamble.annotations.is_empty() && head.arguments.iter().all(constant) {
+            if rule.body.is_none()
+                && preamble.annotations.is_empty()
+                && head.arguments.iter().all(constant)
+            {
                 self.fact(head);
                 continue;
             }
@@ -71,16 +81,35 @@ impl<'s> Checker<'s> {
         let (alternatives, literals) = (limits::ALTERNATIVES, limits::LITERALS);
         let all = self::alternatives(body, false).filter(|all| all.len() * heads <= alternatives);
         all.unwrap_or_else(|| {
-            let message = format!("a rule may have {alternatives} alternatives of {literals} literals at most");
-            self.report(Diagnostic::error(body.span, message).help("move a part of it into a relation of its own"));
+            let message = format!(
+                "a rule may have {alternatives} alternatives of {literals} literals at most"
+            );
+            self.report(
+                Diagnostic::error(body.span, message)
+                    .help("move a part of it into a relation of its own"),
+            );
             Vec::new()
         })
     }
 
-    fn clause(&mut self, head: Option<&Atom<'s>>, body: &[Condition<'_, 's>], asks: &[(usize, &Atom<'s>)]) -> Option<Clause<'s>> {
+    fn clause(
+        &mut self,
+        head: Option<&Atom<'s>>,
+        body: &[Condition<'_, 's>],
+        asks: &[(usize, &Atom<'s>)],
+    ) -> Option<Clause<'s>> {
         let before = self.diagnostics.len();
-        if let Some(last) = body.last().filter(|_| self.program.data.literals.len() > limits::PROGRAM_LITERALS) {
-            self.error(last.term.span, format!("a program may have {} literals at most", limits::PROGRAM_LITERALS));
+        if let Some(last) = body
+            .last()
+            .filter(|_| self.program.data.literals.len() > limits::PROGRAM_LITERALS)
+        {
+            self.error(
+                last.term.span,
+                format!(
+                    "a program may have {} literals at most",
+                    limits::PROGRAM_LITERALS
+                ),
+            );
             return None;
         }
         let mut clause = Lowering::lower(self, head, body, asks)?;
@@ -104,20 +133,34 @@ impl<'s> Checker<'s> {
     fn check_ownership(&mut self, head: &Atom, relation: RelationId) {
         let writer = self.program.data.files[head.span.file].layer;
         if writer != Layer::BuiltIn && self.program.relation(relation).layer() == Layer::BuiltIn {
-            let message = format!("`{}` is built in, so your rules cannot add to it", head.name.text);
-            self.report(Diagnostic::error(head.name.span, message).help("declare a relation of your own with `.decl`"));
+            let message = format!(
+                "`{}` is built in, so your rules cannot add to it",
+                head.name.text
+            );
+            self.report(
+                Diagnostic::error(head.name.span, message)
+                    .help("declare a relation of your own with `.decl`"),
+            );
         }
     }
 
     pub(super) fn narrow_number(&mut self, number: i64, span: Span) -> Option<i32> {
-        crate::pattern::narrow(number, span).map_err(|error| self.report(*error)).ok()
+        crate::pattern::narrow(number, span)
+            .map_err(|error| self.report(*error))
+            .ok()
     }
 
     fn fact(&mut self, atom: &Atom) {
-        let Some(relation) = self.relation_of(atom) else { return };
+        let Some(relation) = self.relation_of(atom) else {
+            return;
+        };
         self.check_ownership(atom, relation);
         let mut cells = Vec::new();
-        for (term, column) in atom.arguments.iter().zip(self.program.data.relations[relation.0].columns.indices()) {
+        for (term, column) in atom
+            .arguments
+            .iter()
+            .zip(self.program.data.relations[relation.0].columns.indices())
+        {
             let of = self.program.data.columns[column].of;
             match &term.kind {
                 Kind::String(text) if self.constant_fits(Primitive::Symbol, of, term.span) => {
@@ -126,20 +169,41 @@ impl<'s> Checker<'s> {
                     cells.extend(self.program.data.texts.add([text]).indices());
                 }
                 &Kind::Number(number) if self.constant_fits(Primitive::Number, of, term.span) => {
-                    cells.extend(self.narrow_number(number, term.span).map(i32::cast_unsigned));
+                    cells.extend(
+                        self.narrow_number(number, term.span)
+                            .map(i32::cast_unsigned),
+                    );
                 }
                 _ => {}
             }
         }
         let cells = self.program.data.cells.add(cells);
-        self.facts.push((relation, FactData { span: atom.span, cells }));
+        self.facts.push((
+            relation,
+            FactData {
+                span: atom.span,
+                cells,
+            },
+        ));
     }
 
     fn asks<'a>(&mut self, preamble: &'a Preamble<'s>) -> Vec<(usize, &'a Atom<'s>)> {
         let mut asks = Vec::new();
-        for (position, ask) in preamble.annotations.iter().enumerate().filter(|(_, a)| a.key.text == "ask") {
+        for (position, ask) in preamble
+            .annotations
+            .iter()
+            .enumerate()
+            .filter(|(_, a)| a.key.text == "ask")
+        {
             match ask.arguments.as_deref() {
-                Some([Term { kind: Kind::Atom(atom), .. }]) => asks.push((position, atom)),
+                Some(
+                    [
+                        Term {
+                            kind: Kind::Atom(atom),
+                            ..
+                        },
+                    ],
+                ) => asks.push((position, atom)),
                 _ => self.error(ask.span, "expected `@[ask(relation(…))]`"),
             }
         }
@@ -149,8 +213,15 @@ impl<'s> Checker<'s> {
     fn store(&mut self, clause: Clause, span: Span, mut annotations: Vec<AnnotationData>) {
         let Some(head) = &clause.head else { return };
         let variable = |variable: &super::clause::Variable| VariableData {
-            name: if variable.outermost { self.program.add_text(variable.name) } else { Text::default() },
-            of: variable.inferred.as_ref().map_or(Primitive::Number.into(), |inferred| inferred.of),
+            name: if variable.outermost {
+                self.program.add_text(variable.name)
+            } else {
+                Text::default()
+            },
+            of: variable
+                .inferred
+                .as_ref()
+                .map_or(Primitive::Number.into(), |inferred| inferred.of),
         };
         let variables: Vec<_> = clause.variables.iter().map(variable).collect();
         let data = &mut self.program.data;
@@ -175,11 +246,20 @@ impl<'s> Checker<'s> {
     fn query(&mut self, body: &Term<'s>) {
         let mut names = Vec::new();
         body.variables(false, &mut |name| {
-            let new = names.len() <= limits::COLUMNS && names.iter().all(|other: &ast::Name| other.text != name.text);
+            let new = names.len() <= limits::COLUMNS
+                && names
+                    .iter()
+                    .all(|other: &ast::Name| other.text != name.text);
             names.extend((new && !name.text.starts_with('_')).then_some(name));
         });
         if names.len() > limits::COLUMNS {
-            return self.error(body.span, format!("a query may show {} at most", counted(limits::COLUMNS, "variable")));
+            return self.error(
+                body.span,
+                format!(
+                    "a query may show {} at most",
+                    counted(limits::COLUMNS, "variable")
+                ),
+            );
         }
         names.sort_by_key(|name| name.span);
 
@@ -187,14 +267,24 @@ impl<'s> Checker<'s> {
         let mut types: Vec<Option<TypeId>> = vec![None; names.len()];
         let mut clauses = Vec::new();
         for conjunction in self.alternatives(body, 1) {
-            let Some(mut clause) = self.clause(None, &conjunction, &[]) else { return };
+            let Some(mut clause) = self.clause(None, &conjunction, &[]) else {
+                return;
+            };
             let mut operands = Vec::new();
             for (name, column) in names.iter().zip(&mut types) {
-                let found = clause.variables.iter().position(|v| v.outermost && v.name == name.text);
-                let of = found.and_then(|index| clause.variables[index].inferred.as_ref()).map(|known| known.of);
+                let found = clause
+                    .variables
+                    .iter()
+                    .position(|v| v.outermost && v.name == name.text);
+                let of = found
+                    .and_then(|index| clause.variables[index].inferred.as_ref())
+                    .map(|known| known.of);
                 *column = of.and_then(|of| self.join_types(&[of, column.unwrap_or(of)]));
                 let Some(index) = found.filter(|_| column.is_some()) else {
-                    let message = format!("every alternative must give `{}` a value of one type", name.text);
+                    let message = format!(
+                        "every alternative must give `{}` a value of one type",
+                        name.text
+                    );
                     return self.error(name.span, message);
                 };
                 operands.push((Operand::of_variable(index), name.span));
@@ -202,19 +292,46 @@ impl<'s> Checker<'s> {
             clause.head = Some(Part::atom(LiteralKind::Atom, relation, operands, body.span));
             clauses.push(clause);
         }
-        let column = |(name, of): (&ast::Name, TypeId)| ColumnData { name: self.program.text_at(name.span), doc: Text::default(), of };
-        let columns: Vec<_> = names.iter().zip(types.into_iter().flatten()).map(column).collect();
-        let (name, columns) = (self.program.add_text("query"), self.program.data.columns.add(columns));
-        self.program.data.relations.add([RelationData { name, ..RelationData::new(body.span, columns) }]);
-        clauses.into_iter().for_each(|clause| self.store(clause, body.span, Vec::new()));
+        let column = |(name, of): (&ast::Name, TypeId)| ColumnData {
+            name: self.program.text_at(name.span),
+            doc: Text::default(),
+            of,
+        };
+        let columns: Vec<_> = names
+            .iter()
+            .zip(types.into_iter().flatten())
+            .map(column)
+            .collect();
+        let (name, columns) = (
+            self.program.add_text("query"),
+            self.program.data.columns.add(columns),
+        );
+        self.program.data.relations.add([RelationData {
+            name,
+            ..RelationData::new(body.span, columns)
+        }]);
+        clauses
+            .into_iter()
+            .for_each(|clause| self.store(clause, body.span, Vec::new()));
     }
 
     fn report_singletons(&mut self, rule: &ast::Rule<'s>, preambles: &[Preamble]) {
         let mut uses: FxHashMap<&str, (usize, Span)> = FxHashMap::default();
-        for term in rule.heads.iter().flat_map(|head| &head.arguments).chain(&rule.body) {
-            term.variables(true, &mut |name| uses.entry(name.text).or_insert((0, name.span)).0 += 1);
+        for term in rule
+            .heads
+            .iter()
+            .flat_map(|head| &head.arguments)
+            .chain(&rule.body)
+        {
+            term.variables(true, &mut |name| {
+                uses.entry(name.text).or_insert((0, name.span)).0 += 1
+            });
         }
-        let mut mention = |name: &str| drop(uses.get_mut(name).map(|(count, _)| *count += 1));
+        let mut mention = |name: &str| {
+            uses.get_mut(name)
+                .into_iter()
+                .for_each(|(count, _)| *count += 1)
+        };
         let annotations = preambles.iter().flat_map(|preamble| &preamble.annotations);
         for term in annotations.flat_map(|annotation| annotation.arguments.iter().flatten()) {
             match &term.kind {

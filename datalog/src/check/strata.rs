@@ -33,16 +33,28 @@ pub fn stratify(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
     let data = &mut program.data;
     let mut edges = vec![Vec::new(); data.relations.len()];
     for (id, rule) in (0..).zip(data.rules.iter()) {
-        collect(data, RuleId(id), &data.literals[rule.body], false, &mut edges[rule.head.index()]);
+        collect(
+            data,
+            RuleId(id),
+            &data.literals[rule.body],
+            false,
+            &mut edges[rule.head.index()],
+        );
     }
     for members in components(&edges) {
         let stratum = data.strata.len() as u32;
-        members.iter().for_each(|member| data.relations.edit()[member.index()].stratum = stratum);
+        members
+            .iter()
+            .for_each(|member| data.relations.edit()[member.index()].stratum = stratum);
         add_stratum(data, &members, &edges);
     }
     report_cycles(program, &edges, diagnostics);
     for ask in program.rules().flat_map(|rule| rule.annotations()) {
-        if let Some(asked) = ask.asked().map(|id| program.relation(id)).filter(|asked| asked.is_recursive()) {
+        if let Some(asked) = ask
+            .asked()
+            .map(|id| program.relation(id))
+            .filter(|asked| asked.is_recursive())
+        {
             let message = format!("`{}` is recursive, so it cannot be asked", asked.name());
             diagnostics.push(Diagnostic::error(ask.span(), message));
         }
@@ -58,7 +70,12 @@ fn collect(data: &Data, rule: RuleId, body: &[Literal], aggregated: bool, edges:
             LiteralKind::Negation => Through::Negation,
             _ => continue,
         };
-        edges.push(Edge { rule, to: literal.relation, through, span: literal.span });
+        edges.push(Edge {
+            rule,
+            to: literal.relation,
+            through,
+            span: literal.span,
+        });
     }
 }
 
@@ -78,7 +95,9 @@ fn components(edges: &[Vec<Edge>]) -> Vec<Vec<RelationId>> {
                 low[node] = stack.len();
                 path.push((node, stack.len(), 0));
             }
-            let Some((node, height, visited)) = path.last_mut() else { break };
+            let Some((node, height, visited)) = path.last_mut() else {
+                break;
+            };
             match edges[*node].get(*visited).map(|edge| edge.to.index()) {
                 Some(to) if low[to] == UNSEEN => next = Some(to),
                 Some(to) => {
@@ -110,15 +129,24 @@ fn add_stratum(data: &mut Data, members: &[RelationId], edges: &[Vec<Edge>]) {
             let own;
             (own, rest) = rest.split_at(rest.iter().take_while(|edge| edge.rule == rule).count());
             let mut lower = |positive: bool| -> List<RelationId> {
-                let chosen = own.iter().filter(|edge| !inside(edge) && (edge.through == Through::Atom) == positive);
+                let chosen = own
+                    .iter()
+                    .filter(|edge| !inside(edge) && (edge.through == Through::Atom) == positive);
                 data.relation_ids.add(chosen.map(|edge| edge.to))
             };
             let (gates, consults) = (lower(true), lower(false));
             let stored = &mut data.rules.edit()[rule.index()];
             (stored.gates, stored.consults) = (gates, consults);
-            let asked = data.annotations[stored.annotations].iter().flat_map(|a| &data.literals[a.asked]);
+            let asked = data.annotations[stored.annotations]
+                .iter()
+                .flat_map(|a| &data.literals[a.asked]);
             reads.extend(asked.map(|atom| atom.relation));
-            if own.iter().any(inside) { &mut recursive } else { &mut base }.push(rule);
+            if own.iter().any(inside) {
+                &mut recursive
+            } else {
+                &mut base
+            }
+            .push(rule);
         }
         reads.sort();
         reads.dedup();
@@ -126,30 +154,57 @@ fn add_stratum(data: &mut Data, members: &[RelationId], edges: &[Vec<Edge>]) {
     }
     let relations = data.relation_ids.add(members.iter().copied());
     let (base, recursive) = (data.rule_ids.add(base), data.rule_ids.add(recursive));
-    data.strata.add([Stratum { relations, base, recursive }]);
+    data.strata.add([Stratum {
+        relations,
+        base,
+        recursive,
+    }]);
 }
 
 fn report_cycles(program: &Program, edges: &[Vec<Edge>], diagnostics: &mut Vec<Diagnostic>) {
     let stratum = |relation: RelationId| program.data.relations[relation.0].stratum;
     let head = |edge: &Edge| program.data.rules[edge.rule.0].head;
     let name = |relation| program.relation(relation).name();
-    let closes = |edge: &&Edge| edge.through != Through::Atom && stratum(head(edge)) == stratum(edge.to);
+    let closes =
+        |edge: &&Edge| edge.through != Through::Atom && stratum(head(edge)) == stratum(edge.to);
     for edge in edges.iter().flatten().filter(closes).take(CYCLES_REPORTED) {
         let path = shortest_path(edges, edge.to, head(edge), head);
         let mut cycle = vec![name(head(edge)), name(edge.to)];
         cycle.extend(path.iter().take(STEPS_SHOWN).map(|step| name(step.to)));
         cycle.extend((path.len() > STEPS_SHOWN).then_some("…"));
-        let through = if edge.through == Through::Negation { "a negation" } else { "an aggregate" };
-        let message = format!("`{}` depends on itself through {through}: {}", cycle[0], cycle.join(" → "));
-        let help = format!("`{}` must be complete before it is negated or aggregated", cycle[1]);
+        let through = if edge.through == Through::Negation {
+            "a negation"
+        } else {
+            "an aggregate"
+        };
+        let message = format!(
+            "`{}` depends on itself through {through}: {}",
+            cycle[0],
+            cycle.join(" → ")
+        );
+        let help = format!(
+            "`{}` must be complete before it is negated or aggregated",
+            cycle[1]
+        );
         let steps = path.iter().take(STEPS_SHOWN);
-        diagnostics.push(steps.fold(Diagnostic::error(edge.span, message).help(help), |error, step| {
-            error.related(step.span, format!("`{}` reads `{}`", name(head(step)), name(step.to)))
-        }));
+        diagnostics.push(steps.fold(
+            Diagnostic::error(edge.span, message).help(help),
+            |error, step| {
+                error.related(
+                    step.span,
+                    format!("`{}` reads `{}`", name(head(step)), name(step.to)),
+                )
+            },
+        ));
     }
 }
 
-fn shortest_path(edges: &[Vec<Edge>], from: RelationId, to: RelationId, head: impl Fn(&Edge) -> RelationId) -> Vec<&Edge> {
+fn shortest_path(
+    edges: &[Vec<Edge>],
+    from: RelationId,
+    to: RelationId,
+    head: impl Fn(&Edge) -> RelationId,
+) -> Vec<&Edge> {
     let mut reached_by = FxHashMap::from_iter([(from, None)]);
     let mut queue = VecDeque::from([from]);
     while let Some(relation) = queue.pop_front() {
@@ -160,7 +215,8 @@ fn shortest_path(edges: &[Vec<Edge>], from: RelationId, to: RelationId, head: im
             });
         }
     }
-    let mut path: Vec<_> = std::iter::successors(reached_by[&to], |edge| reached_by[&head(edge)]).collect();
+    let mut path: Vec<_> =
+        std::iter::successors(reached_by[&to], |edge| reached_by[&head(edge)]).collect();
     path.reverse();
     path
 }

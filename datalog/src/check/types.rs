@@ -39,7 +39,8 @@ impl Types {
 
     fn inside(&self, some: &Values, outer: &Values) -> impl Iterator<Item = TypeId> {
         let lineage = |node: TypeId| self.0[node.0 as usize].lineage.iter();
-        let covered = move |&node: &TypeId| lineage(node).any(|up| outer.0.binary_search(up).is_ok());
+        let covered =
+            move |&node: &TypeId| lineage(node).any(|up| outer.0.binary_search(up).is_ok());
         some.0.iter().copied().filter(covered)
     }
 }
@@ -51,14 +52,22 @@ enum Progress {
     Done,
 }
 
-const PRIMITIVES: [(&str, Primitive); 2] = [("number", Primitive::Number), ("symbol", Primitive::Symbol)];
+const PRIMITIVES: [(&str, Primitive); 2] =
+    [("number", Primitive::Number), ("symbol", Primitive::Symbol)];
 
 impl<'s> Checker<'s> {
     pub(super) fn declare_types(&mut self, files: &[Vec<Item<'s>>]) {
         for (name, primitive) in PRIMITIVES {
             let (name, parent) = (self.program.add_text(name), primitive.into());
             let (doc, values) = Default::default();
-            self.add_type(TypeData { name, doc, primitive, parent, values, public: true.into() });
+            self.add_type(TypeData {
+                name,
+                doc,
+                primitive,
+                parent,
+                values,
+                public: true.into(),
+            });
         }
         let mut declarations = Vec::new();
         for item in files.iter().flatten() {
@@ -80,27 +89,49 @@ impl<'s> Checker<'s> {
             "symbol" => return Some(Primitive::Symbol.into()),
             "float" => self.report(Diagnostic::unsupported(name.span, "floats")),
             "unsigned" => self.report(Diagnostic::unsupported(name.span, "unsigned numbers")),
-            _ => return self.type_names.resolve(name, &mut self.diagnostics).map(TypeId),
+            _ => {
+                return self
+                    .type_names
+                    .resolve(name, &mut self.diagnostics)
+                    .map(TypeId);
+            }
         }
         None
     }
 
     fn add_type(&mut self, data: TypeData) {
         let id = TypeId(self.types.0.len() as u32);
-        self.types.0.push(Shape { lineage: vec![id], values: Values(vec![id]) });
+        self.types.0.push(Shape {
+            lineage: vec![id],
+            values: Values(vec![id]),
+        });
         self.program.data.types.add([data]);
     }
 
     fn declare_type(&mut self, declaration: &TypeDeclaration<'s>) -> bool {
         let name = declaration.name;
         let preamble = self.preamble(name.span.file, declaration.start);
-        let public = preamble.annotations.iter().any(|annotation| annotation.key.text == "public");
-        if PRIMITIVES.iter().any(|(primitive, _)| *primitive == name.text) {
-            self.error(name.span, format!("`{}` is a primitive type, and cannot be declared", name.text));
+        let public = preamble
+            .annotations
+            .iter()
+            .any(|annotation| annotation.key.text == "public");
+        if PRIMITIVES
+            .iter()
+            .any(|(primitive, _)| *primitive == name.text)
+        {
+            self.error(
+                name.span,
+                format!(
+                    "`{}` is a primitive type, and cannot be declared",
+                    name.text
+                ),
+            );
             return false;
         }
         let id = self.types.0.len() as u32;
-        let new = self.type_names.declare(name, id, public, &mut self.diagnostics);
+        let new = self
+            .type_names
+            .declare(name, id, public, &mut self.diagnostics);
         if new {
             let data = TypeData {
                 name: self.program.text_at(name.span),
@@ -116,7 +147,13 @@ impl<'s> Checker<'s> {
     }
 
     /// Works out the values of a type, after those of the types that it names.
-    fn define_type(&mut self, index: usize, all: &[&TypeDeclaration], progress: &mut [Progress], depth: u32) {
+    fn define_type(
+        &mut self,
+        index: usize,
+        all: &[&TypeDeclaration],
+        progress: &mut [Progress],
+        depth: u32,
+    ) {
         if progress[index] != Progress::Waiting {
             return;
         }
@@ -128,22 +165,34 @@ impl<'s> Checker<'s> {
         };
         let mut members = Vec::new();
         for &name in names {
-            let Some(member) = self.type_named(name) else { continue };
+            let Some(member) = self.type_named(name) else {
+                continue;
+            };
             let declared = (member.0 as usize).checked_sub(PRIMITIVES.len());
             if declared.is_some_and(|other| progress[other] == Progress::Started) {
-                self.error(name.span, format!("the type `{}` is defined in terms of itself", name.text));
+                self.error(
+                    name.span,
+                    format!("the type `{}` is defined in terms of itself", name.text),
+                );
                 continue;
             }
             if let Some(other) = declared.filter(|_| depth < limits::NESTING) {
                 self.define_type(other, all, progress, depth + 1);
             }
             if depth.max(self.ancestors(member).count() as u32) >= limits::NESTING {
-                self.error(name.span, format!("types are nested more than {} deep", limits::NESTING));
+                self.error(
+                    name.span,
+                    format!("types are nested more than {} deep", limits::NESTING),
+                );
             } else {
                 members.push(member);
             }
         }
-        self.shape_type(TypeId((index + PRIMITIVES.len()) as u32), declaration, &members);
+        self.shape_type(
+            TypeId((index + PRIMITIVES.len()) as u32),
+            declaration,
+            &members,
+        );
         progress[index] = Progress::Done;
     }
 
@@ -155,9 +204,16 @@ impl<'s> Checker<'s> {
             return;
         }
         let Some(parent) = self.join_types(members) else {
-            return self.error(name.span, format!("`{}` mixes numbers and symbols", name.text));
+            return self.error(
+                name.span,
+                format!("`{}` mixes numbers and symbols", name.text),
+            );
         };
-        let mut nodes: Vec<_> = members.iter().flat_map(|&m| &self.types.values(m).0).copied().collect();
+        let mut nodes: Vec<_> = members
+            .iter()
+            .flat_map(|&m| &self.types.values(m).0)
+            .copied()
+            .collect();
         nodes.sort();
         nodes.dedup();
         match (&declaration.definition, &nodes[..]) {
@@ -167,11 +223,16 @@ impl<'s> Checker<'s> {
                 self.types.0[id.0 as usize].lineage.extend(above);
             }
             (Definition::Subtype(base), _) => {
-                self.error(base.span, format!("`{}` is a union, and cannot have subtypes", base.text));
+                self.error(
+                    base.span,
+                    format!("`{}` is a union, and cannot have subtypes", base.text),
+                );
             }
         }
         let types = self.program.data.types.edit();
-        let TypeData { primitive, values, .. } = types[parent.0 as usize];
+        let TypeData {
+            primitive, values, ..
+        } = types[parent.0 as usize];
         let data = &mut types[id.0 as usize];
         (data.primitive, data.parent) = (primitive, parent);
         if data.values.is_empty() {
@@ -185,7 +246,8 @@ impl<'s> Checker<'s> {
     /// The least type that holds all of `members`.
     pub(super) fn join_types(&self, members: &[TypeId]) -> Option<TypeId> {
         let holds = |member, up| self.ancestors(member).any(|ancestor| ancestor == up);
-        self.ancestors(*members.first()?).find(|&up| members.iter().all(|&member| holds(member, up)))
+        self.ancestors(*members.first()?)
+            .find(|&up| members.iter().all(|&member| holds(member, up)))
     }
 
     fn ancestors(&self, of: TypeId) -> impl Iterator<Item = TypeId> {

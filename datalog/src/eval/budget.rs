@@ -29,17 +29,32 @@ impl Budget {
         let rows = i64::from(limit);
         // A low limit on rows should not forbid ordinary joins over a large input.
         let scale = rows.max(crate::DEFAULT_ROW_LIMIT as i64 / 20);
-        Self { limit, rows, visits: scale * limits::VISITS_PER_ROW, text: scale * limits::TEXT_PER_ROW }
+        Self {
+            limit,
+            rows,
+            visits: scale * limits::VISITS_PER_ROW,
+            text: scale * limits::TEXT_PER_ROW,
+        }
     }
 
     #[inline(always)]
     pub fn spend_rows(&mut self, count: usize, arity: usize) -> Result<(), Halt> {
         self.rows -= (count * arity.div_ceil(limits::COLUMNS_PER_ROW)) as i64;
-        if self.rows < 0 { Err(Halt::Rows) } else { Ok(()) }
+        if self.rows < 0 {
+            Err(Halt::Rows)
+        } else {
+            Ok(())
+        }
     }
 
     /// The error for a rule of `relation`, written at `span`, that went over the budget.
-    pub fn explain(&self, halt: Halt, program: &Program, relation: RelationId, span: Span) -> Diagnostic {
+    pub fn explain(
+        &self,
+        halt: Halt,
+        program: &Program,
+        relation: RelationId,
+        span: Span,
+    ) -> Diagnostic {
         let (name, limit) = (program.relation(relation).name(), self.limit);
         let (message, cause) = match halt {
             Halt::Visits => (
@@ -50,8 +65,12 @@ impl Budget {
                 format!("a rule for `{name}` makes too much text for the row limit of {limit}"),
                 "bound the length of its symbols",
             ),
-            _ => (format!("`{name}` grows past the row limit of {limit}"), "bound the values that it computes"),
+            _ => (
+                format!("`{name}` grows past the row limit of {limit}"),
+                "bound the values that it computes",
+            ),
         };
-        Diagnostic::error(span, message).help(format!("{cause}, or raise the limit with `--row-limit`"))
+        Diagnostic::error(span, message)
+            .help(format!("{cause}, or raise the limit with `--row-limit`"))
     }
 }

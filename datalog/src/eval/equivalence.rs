@@ -36,8 +36,13 @@ impl Database<'_> {
         if left == right && !new_a {
             return Ok(());
         }
-        let pairs = if a == b { 0 } else { 2 * this.classes[left].len() * this.classes[right].len() };
-        self.budget.spend_rows(pairs + usize::from(new_a) + usize::from(new_b), 2)?;
+        let pairs = if a == b {
+            0
+        } else {
+            2 * this.classes[left].len() * this.classes[right].len()
+        };
+        self.budget
+            .spend_rows(pairs + usize::from(new_a) + usize::from(new_b), 2)?;
         this.edges.push(table.len);
         table.push(&[a, b]);
         if a == b {
@@ -57,7 +62,8 @@ impl Database<'_> {
         let mut both = [left, right];
         both.sort_by_key(|&class| this.classes[class].len());
         let moved = std::mem::take(&mut this.classes[both[0]]);
-        this.class_of.extend(moved.iter().map(|&value| (value, both[1])));
+        this.class_of
+            .extend(moved.iter().map(|&value| (value, both[1])));
         this.classes[both[1]].extend(moved);
         Ok(())
     }

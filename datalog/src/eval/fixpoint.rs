@@ -28,9 +28,18 @@ impl Database<'_> {
         let mut stack = vec![(self.start(relation)?, 0)];
         while let Some((id, done)) = stack.last_mut() {
             let stratum = &data.strata[*id];
-            let (base, recursive) = (&data.rule_ids[stratum.base], &data.rule_ids[stratum.recursive]);
-            let barren = || data.relation_ids[stratum.relations].iter().all(|r| self.tables[r.index()].len == 0);
-            let next = base.get(*done).or_else(|| recursive.get(*done - base.len()));
+            let (base, recursive) = (
+                &data.rule_ids[stratum.base],
+                &data.rule_ids[stratum.recursive],
+            );
+            let barren = || {
+                data.relation_ids[stratum.relations]
+                    .iter()
+                    .all(|r| self.tables[r.index()].len == 0)
+            };
+            let next = base
+                .get(*done)
+                .or_else(|| recursive.get(*done - base.len()));
             let Some(&rule) = next.filter(|_| *done != base.len() || !barren()) else {
                 self.saturate(stratum)?;
                 self.complete[*id as usize] = true;
@@ -42,7 +51,9 @@ impl Database<'_> {
                     stack.push((self.start(lower)?, 0));
                     continue;
                 }
-                Readiness::Ready if *done < base.len() => self.apply(rule, data.rules[rule.0].plan)?,
+                Readiness::Ready if *done < base.len() => {
+                    self.apply(rule, data.rules[rule.0].plan)?
+                }
                 Readiness::Ready => self.live[rule.index()] = true,
                 Readiness::Dead => {}
             }
@@ -60,11 +71,20 @@ impl Database<'_> {
     pub(super) fn readiness(&self, rule: RuleId) -> Readiness {
         let data = &self.program.data;
         let rule = &data.rules[rule.0];
-        let (gates, consults) = (&data.relation_ids[rule.gates], &data.relation_ids[rule.consults]);
-        if gates.iter().any(|&gate| self.tables[gate.index()].len == 0 && self.is_complete(gate)) {
+        let (gates, consults) = (
+            &data.relation_ids[rule.gates],
+            &data.relation_ids[rule.consults],
+        );
+        if gates
+            .iter()
+            .any(|&gate| self.tables[gate.index()].len == 0 && self.is_complete(gate))
+        {
             return Readiness::Dead;
         }
-        let missing = gates.iter().chain(consults).find(|&&relation| !self.is_complete(relation));
+        let missing = gates
+            .iter()
+            .chain(consults)
+            .find(|&&relation| !self.is_complete(relation));
         missing.map_or(Readiness::Ready, |&relation| Readiness::Needs(relation))
     }
 
@@ -80,7 +100,10 @@ impl Database<'_> {
             }
             for fact in relation.facts.indices() {
                 row.clear();
-                for (&cell, column) in data.cells[data.facts[fact].cells].iter().zip(&data.columns[relation.columns]) {
+                for (&cell, column) in data.cells[data.facts[fact].cells]
+                    .iter()
+                    .zip(&data.columns[relation.columns])
+                {
                     row.push(match data.types[column.of.0].primitive {
                         Primitive::Number => cell,
                         Primitive::Symbol => self.symbols.intern(program.str(data.texts[cell])).0,
@@ -102,11 +125,19 @@ impl Database<'_> {
         let data = &self.program.data;
         let members = &data.relation_ids[stratum.relations];
         if stratum.recursive.is_empty() {
-            members.iter().for_each(|member| self.tables[member.index()].publish());
+            members
+                .iter()
+                .for_each(|member| self.tables[member.index()].publish());
             return Ok(());
         }
-        let mut grown: Vec<_> = members.iter().copied().filter(|member| self.tables[member.index()].len > 0).collect();
-        grown.iter().for_each(|member| self.tables[member.index()].visible = 0);
+        let mut grown: Vec<_> = members
+            .iter()
+            .copied()
+            .filter(|member| self.tables[member.index()].len > 0)
+            .collect();
+        grown
+            .iter()
+            .for_each(|member| self.tables[member.index()].visible = 0);
         let mut changed = Vec::new();
         let mut round = 0;
         while !grown.is_empty() {
@@ -167,16 +198,26 @@ impl Database<'_> {
     pub(super) fn halted(&mut self, halt: Halt, rule: RuleId) -> Stopped {
         let (program, rule) = (self.program, self.program.rule(rule));
         let failed = |literal: u32, what: &str| {
-            Diagnostic::error(program.data.literals[literal].span, format!("a rule for `{}` {what}", rule.head().name()))
+            Diagnostic::error(
+                program.data.literals[literal].span,
+                format!("a rule for `{}` {what}", rule.head().name()),
+            )
         };
         self.stop(match halt {
-            Halt::DivisionByZero(literal) => failed(literal, "divides by zero").help("test the divisor with `!= 0`"),
+            Halt::DivisionByZero(literal) => {
+                failed(literal, "divides by zero").help("test the divisor with `!= 0`")
+            }
             Halt::NotANumber(literal, symbol) => {
                 let text: String = self.symbols.text(symbol).chars().take(60).collect();
-                failed(literal, &format!("cannot read {} as a number", quote(&text)))
-                    .help("test the text with `match` first")
+                failed(
+                    literal,
+                    &format!("cannot read {} as a number", quote(&text)),
+                )
+                .help("test the text with `match` first")
             }
-            _ => self.budget.explain(halt, program, rule.head().id(), rule.span()),
+            _ => self
+                .budget
+                .explain(halt, program, rule.head().id(), rule.span()),
         })
     }
 }

@@ -21,7 +21,9 @@ const PATTERN_OVERHEAD: i64 = 256;
 #[inline(always)]
 pub fn arithmetic(operator: Operator, a: i32, b: i32) -> Option<i32> {
     Some(match operator {
-        Operator::Add | Operator::Count | Operator::Sum | Operator::SumDistinct => a.wrapping_add(b),
+        Operator::Add | Operator::Count | Operator::Sum | Operator::SumDistinct => {
+            a.wrapping_add(b)
+        }
         Operator::Subtract => a.wrapping_sub(b),
         Operator::Multiply => a.wrapping_mul(b),
         Operator::Divide if b != 0 => a.wrapping_div(b),
@@ -34,7 +36,10 @@ pub fn arithmetic(operator: Operator, a: i32, b: i32) -> Option<i32> {
         Operator::BitNot => !a,
         Operator::ShiftLeft => a.wrapping_shl(b.cast_unsigned()),
         Operator::ShiftRight => a.wrapping_shr(b.cast_unsigned()),
-        Operator::ShiftRightUnsigned => a.cast_unsigned().wrapping_shr(b.cast_unsigned()).cast_signed(),
+        Operator::ShiftRightUnsigned => a
+            .cast_unsigned()
+            .wrapping_shr(b.cast_unsigned())
+            .cast_signed(),
         Operator::And => (a != 0 && b != 0).into(),
         Operator::Or => (a != 0 || b != 0).into(),
         Operator::Xor => ((a != 0) != (b != 0)).into(),
@@ -48,7 +53,9 @@ pub fn arithmetic(operator: Operator, a: i32, b: i32) -> Option<i32> {
 /// Soufflé computes powers in doubles, so a negative exponent truncates toward zero.
 fn power(base: i32, exponent: i32) -> Option<i32> {
     match base {
-        _ if exponent >= 0 || base.unsigned_abs() == 1 => Some(base.wrapping_pow(exponent.unsigned_abs())),
+        _ if exponent >= 0 || base.unsigned_abs() == 1 => {
+            Some(base.wrapping_pow(exponent.unsigned_abs()))
+        }
         0 => None,
         _ => Some(0),
     }
@@ -64,19 +71,28 @@ pub fn whole_match(pattern: &str) -> Result<Regex, regex_lite::Error> {
 /// Reads a number from the start of `text`, in decimal or after `0x` or `0b`.
 fn to_number(text: &str) -> Option<i32> {
     let text = text.trim_start();
-    let (sign, unsigned) = text.strip_prefix('-').map_or((1, text.strip_prefix('+').unwrap_or(text)), |rest| (-1, rest));
+    let (sign, unsigned) = text
+        .strip_prefix('-')
+        .map_or((1, text.strip_prefix('+').unwrap_or(text)), |rest| {
+            (-1, rest)
+        });
     let (radix, digits) = match unsigned.split_at_checked(2) {
         Some(("0x", digits)) => (16, digits),
         Some(("0b", digits)) => (2, digits),
         _ => (10, unsigned),
     };
-    let end = digits.find(|c: char| !c.is_digit(radix)).unwrap_or(digits.len());
+    let end = digits
+        .find(|c: char| !c.is_digit(radix))
+        .unwrap_or(digits.len());
     i32::try_from(sign * i64::from_str_radix(&digits[..end], radix).ok()?).ok()
 }
 
 /// Counts in bytes. A character that is cut in two becomes U+FFFD.
 fn substring(text: &str, start: i32, length: i32) -> String {
-    let rest = usize::try_from(start).ok().and_then(|start| text.as_bytes().get(start..)).unwrap_or_default();
+    let rest = usize::try_from(start)
+        .ok()
+        .and_then(|start| text.as_bytes().get(start..))
+        .unwrap_or_default();
     let length = usize::try_from(length).map_or(rest.len(), |length| length.min(rest.len()));
     String::from_utf8_lossy(&rest[..length]).into_owned()
 }
@@ -122,15 +138,24 @@ impl Database<'_> {
         let length = self.symbols.text(Symbol(pattern)).len() as i64;
         if !self.patterns.contains_key(&pattern) {
             self.spend_text((length + 1) * PATTERN_OVERHEAD)?;
-            self.patterns.insert(pattern, whole_match(self.symbols.text(Symbol(pattern))).ok());
+            self.patterns.insert(
+                pattern,
+                whole_match(self.symbols.text(Symbol(pattern))).ok(),
+            );
         }
         let text = self.symbols.text(Symbol(text));
         self.budget.visits -= (8 + length / 8) * (1 + text.len() as i64);
-        Ok(self.patterns[&pattern].as_ref().map(|regex| regex.is_match(text)))
+        Ok(self.patterns[&pattern]
+            .as_ref()
+            .map(|regex| regex.is_match(text)))
     }
 
     fn spend_text(&mut self, bytes: i64) -> Result<(), Halt> {
         self.budget.text -= bytes;
-        if self.budget.text < 0 { Err(Halt::Text) } else { Ok(()) }
+        if self.budget.text < 0 {
+            Err(Halt::Text)
+        } else {
+            Ok(())
+        }
     }
 }

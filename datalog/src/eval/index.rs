@@ -73,7 +73,12 @@ impl Index {
         if self.sparse {
             return;
         }
-        let values = || table.cells.chunks_exact(table.arity).map(|row| row[column as usize]);
+        let values = || {
+            table
+                .cells
+                .chunks_exact(table.arity)
+                .map(|row| row[column as usize])
+        };
         let largest = values().fold(0, u32::max);
         self.sparse = !Bits::suit(largest, table.len);
         if !self.sparse {
@@ -86,12 +91,25 @@ impl Index {
     pub fn extend(&mut self, table: &Table, keys: &[Key]) {
         let lead = keys[0].column as usize;
         let added = table.cells[self.covered as usize * table.arity..].chunks_exact(table.arity);
-        let range = if self.covered == 0 { (u32::MAX, 0) } else { (self.least, self.most) };
-        (self.least, self.most) = added.fold(range, |(least, most), row| (least.min(row[lead]), most.max(row[lead])));
+        let range = if self.covered == 0 {
+            (u32::MAX, 0)
+        } else {
+            (self.least, self.most)
+        };
+        (self.least, self.most) = added.fold(range, |(least, most), row| {
+            (least.min(row[lead]), most.max(row[lead]))
+        });
         let (rows, spread) = (table.len as usize, (self.most - self.least) as usize);
-        let needed = if self.multiplier == SPREAD { rows } else { spread };
+        let needed = if self.multiplier == SPREAD {
+            rows
+        } else {
+            spread
+        };
         if needed >= self.last.len() {
-            self.clear(rows, Some(spread).filter(|&spread| keys.len() == 1 && spread < 4 * rows));
+            self.clear(
+                rows,
+                Some(spread).filter(|&spread| keys.len() == 1 && spread < 4 * rows),
+            );
         }
 
         let added = table.cells[self.covered as usize * table.arity..].chunks_exact(table.arity);
@@ -101,7 +119,11 @@ impl Index {
             }
         } else {
             for (row, cells) in (self.covered..).zip(added) {
-                self.link(self.bucket(keys.iter().map(|key| cells[key.column as usize])), row, rows);
+                self.link(
+                    self.bucket(keys.iter().map(|key| cells[key.column as usize])),
+                    row,
+                    rows,
+                );
             }
         }
         self.covered = table.len;
@@ -111,9 +133,14 @@ impl Index {
     fn clear(&mut self, rows: usize, spread: Option<usize>) {
         // An index that has been outgrown once will be again.
         let headroom = if self.covered == 0 { 1 } else { 2 };
-        let buckets = (spread.map_or(rows + rows / 2, |spread| spread + 2) * headroom).next_power_of_two();
+        let buckets =
+            (spread.map_or(rows + rows / 2, |spread| spread + 2) * headroom).next_power_of_two();
         self.shift = 64 - buckets.trailing_zeros();
-        self.multiplier = if spread.is_some() { 1 << self.shift } else { SPREAD };
+        self.multiplier = if spread.is_some() {
+            1 << self.shift
+        } else {
+            SPREAD
+        };
         (self.last, self.next, self.covered) = (vec![0; buckets], Vec::new(), 0);
     }
 

@@ -22,8 +22,13 @@ pub struct Registers(Box<[u32; REGISTERS]>);
 impl Registers {
     pub fn new(constants: impl Iterator<Item = u32>) -> Self {
         // Zeroed memory costs nothing until it is touched.
-        let mut cells: Box<[u32; REGISTERS]> = bytemuck::zeroed_slice_box(REGISTERS).try_into().expect("the lengths agree");
-        cells.iter_mut().zip(constants).for_each(|(cell, constant)| *cell = constant);
+        let mut cells: Box<[u32; REGISTERS]> = bytemuck::zeroed_slice_box(REGISTERS)
+            .try_into()
+            .expect("the lengths agree");
+        cells
+            .iter_mut()
+            .zip(constants)
+            .for_each(|(cell, constant)| *cell = constant);
         Self(cells)
     }
 
@@ -33,7 +38,9 @@ impl Registers {
         let (out, start) = (out.index(), row as usize * table.arity);
         self.0[out] = row;
         match table.cells.get(start..start + SHORT_ROW) {
-            Some(cells) if table.arity <= SHORT_ROW => self.0[out + 1..][..SHORT_ROW].copy_from_slice(cells),
+            Some(cells) if table.arity <= SHORT_ROW => {
+                self.0[out + 1..][..SHORT_ROW].copy_from_slice(cells)
+            }
             _ => self.0[out + 1..][..table.arity].copy_from_slice(table.row(row)),
         }
     }
@@ -66,14 +73,18 @@ impl Database<'_> {
     pub(super) fn run(&mut self, steps: &[Step], keys: &[Key]) -> Result<bool, Halt> {
         let mut position = 0;
         loop {
-            let Some(mut step) = steps.get(position) else { return Ok(true) };
+            let Some(mut step) = steps.get(position) else {
+                return Ok(true);
+            };
             if self.enter(step, keys, &mut position)? {
                 position += 1;
                 continue;
             }
             loop {
                 position = step.back as usize;
-                let Some(earlier) = steps.get(position) else { return Ok(false) };
+                let Some(earlier) = steps.get(position) else {
+                    return Ok(false);
+                };
                 step = earlier;
                 self.budget.visits -= 1;
                 if self.budget.visits < 0 {
@@ -106,12 +117,17 @@ impl Database<'_> {
             Action::Equal => self.registers[a] == self.registers[b],
             Action::NotEqual => self.registers[a] != self.registers[b],
             Action::Less => self.registers[a].cast_signed() < self.registers[b].cast_signed(),
-            Action::LessOrEqual => self.registers[a].cast_signed() <= self.registers[b].cast_signed(),
+            Action::LessOrEqual => {
+                self.registers[a].cast_signed() <= self.registers[b].cast_signed()
+            }
             Action::Arithmetic => {
                 self.calculate(step, a, b)?;
                 true
             }
-            Action::Text => self.text(step)?.map(|value| self.registers[step.out] = value).is_some(),
+            Action::Text => self
+                .text(step)?
+                .map(|value| self.registers[step.out] = value)
+                .is_some(),
             Action::Begin => {
                 if self.begin(step, &keys[step.keys.range()]) {
                     *position = step.index as usize - 1;
@@ -190,14 +206,22 @@ impl Database<'_> {
     #[inline(always)]
     fn probe(&mut self, step: &Step, keys: &[Key], previous: Option<u32>) -> bool {
         let table = &self.tables[step.relation.index()];
-        let Some(index) = ready(&self.indexes, step, table) else { return self.search(step, keys, previous) };
+        let Some(index) = ready(&self.indexes, step, table) else {
+            return self.search(step, keys, previous);
+        };
         let mut row = match previous {
             Some(row) => index.after(row),
-            None => index.first(self.registers[step.inputs[0]], keys.iter().map(|key| self.registers[key.register])),
+            None => index.first(
+                self.registers[step.inputs[0]],
+                keys.iter().map(|key| self.registers[key.register]),
+            ),
         };
         let end = table.end(step.old.is_set());
         while row < end {
-            if keys.iter().all(|key| table.cell(row, key.column) == self.registers[key.register]) {
+            if keys
+                .iter()
+                .all(|key| table.cell(row, key.column) == self.registers[key.register])
+            {
                 self.registers.load(step.out, table, row);
                 return true;
             }
@@ -219,16 +243,25 @@ impl Database<'_> {
             }
         }
         let (column, lead) = (keys[0].column, self.registers[keys[0].register]);
-        let rest = |row| keys[1..].iter().all(|key| table.cell(row, key.column) == self.registers[key.register]);
+        let rest = |row| {
+            keys[1..]
+                .iter()
+                .all(|key| table.cell(row, key.column) == self.registers[key.register])
+        };
         let mut rows = previous.map_or(0, |row| row + 1)..table.end(step.old.is_set());
         let found = rows.find(|&row| table.cell(row, column) == lead && rest(row));
-        found.map(|row| self.registers.load(step.out, table, row)).is_some()
+        found
+            .map(|row| self.registers.load(step.out, table, row))
+            .is_some()
     }
 
     #[inline(always)]
     fn member(&mut self, step: &Step, keys: &[Key]) -> bool {
         let value = self.registers[step.inputs[0]];
-        match self.indexes[step.index as usize].as_ref().and_then(|index| index.members.as_ref()) {
+        match self.indexes[step.index as usize]
+            .as_ref()
+            .and_then(|index| index.members.as_ref())
+        {
             Some(members) => members.contains(value),
             None => self.member_without_bits(step, keys, value),
         }
@@ -275,17 +308,31 @@ impl Database<'_> {
             1 => (table.insert(&[registers[a]]), 1),
             2 => (table.insert(&[registers[a], registers[b]]), 2),
             3 => (table.insert(&[registers[a], registers[b], registers[c]]), 3),
-            4 => (table.insert(&registers.gather::<4>(&keys[step.keys.range()])), 4),
-            arity => (with_wide_row(registers, &keys[step.keys.range()], |row| table.insert(row)), arity),
+            4 => (
+                table.insert(&registers.gather::<4>(&keys[step.keys.range()])),
+                4,
+            ),
+            arity => (
+                with_wide_row(registers, &keys[step.keys.range()], |row| table.insert(row)),
+                arity,
+            ),
         };
-        if new { self.budget.spend_rows(1, arity) } else { Ok(()) }
+        if new {
+            self.budget.spend_rows(1, arity)
+        } else {
+            Ok(())
+        }
     }
 
     /// Starts an aggregate in three registers: its value, whether it has one, and the visits left
     /// when it began. Says whether the value is already known.
     #[inline(never)]
     fn begin(&mut self, step: &Step, shared: &[Key]) -> bool {
-        let known = if self.aggregates.is_empty() { None } else { self.aggregates.get(&*self.identify(step, shared)) };
+        let known = if self.aggregates.is_empty() {
+            None
+        } else {
+            self.aggregates.get(&*self.identify(step, shared))
+        };
         let (value, exists) = match (known, step.operator) {
             (Some(known), _) => (known.unwrap_or(0), known.is_some()),
             (None, Operator::Min) => (i32::MAX.cast_unsigned(), false),
@@ -309,19 +356,27 @@ impl Database<'_> {
 
     /// All that an aggregate's value depends on, since the relations that it reads are complete.
     fn identify(&self, step: &Step, shared: &[Key]) -> Box<[u32]> {
-        shared.iter().map(|key| self.registers[key.register]).chain([step.detail]).collect()
+        shared
+            .iter()
+            .map(|key| self.registers[key.register])
+            .chain([step.detail])
+            .collect()
     }
 }
 
 /// The step's index, if it has all the rows that the step can see.
 #[inline(always)]
 fn ready<'a>(indexes: &'a [Option<Box<Index>>], step: &Step, table: &Table) -> Option<&'a Index> {
-    indexes[step.index as usize].as_deref().filter(|index| index.covered >= table.visible.max(1))
+    indexes[step.index as usize]
+        .as_deref()
+        .filter(|index| index.covered >= table.visible.max(1))
 }
 
 #[inline(never)]
 fn with_wide_row<T>(registers: &Registers, keys: &[Key], use_row: impl FnOnce(&[u32]) -> T) -> T {
     let mut row = [0; COLUMNS];
-    row.iter_mut().zip(keys).for_each(|(cell, key)| *cell = registers[key.register]);
+    row.iter_mut()
+        .zip(keys)
+        .for_each(|(cell, key)| *cell = registers[key.register]);
     use_row(&row[..keys.len()])
 }

@@ -94,14 +94,20 @@ impl<'p> Database<'p> {
     /// An empty database. The symbols in the rows that it is given refer to `symbols`.
     pub fn new(program: &'p Program, mut symbols: Symbols) -> Self {
         let data = &program.data;
-        let registers = Registers::new(data.constants.iter().map(|constant| match constant.primitive {
-            Primitive::Number => constant.number.cast_unsigned(),
-            Primitive::Symbol => symbols.intern(program.str(constant.text)).0,
-        }));
+        let registers = Registers::new(data.constants.iter().map(
+            |constant| match constant.primitive {
+                Primitive::Number => constant.number.cast_unsigned(),
+                Primitive::Symbol => symbols.intern(program.str(constant.text)).0,
+            },
+        ));
         Self {
             program,
             symbols,
-            tables: data.relations.iter().map(|relation| Table::new(relation.columns.len())).collect(),
+            tables: data
+                .relations
+                .iter()
+                .map(|relation| Table::new(relation.columns.len()))
+                .collect(),
             indexes: program.code.indexes.iter().map(|_| None).collect(),
             catalog: Catalog::extending(&program.code.indexes),
             equivalences: FxHashMap::default(),
@@ -148,12 +154,19 @@ impl<'p> Database<'p> {
         }
         if self.program.data.relations[relation.0].is_input() && table.len == 0 {
             table.adopt(cells);
-            if cfg!(debug_assertions) && let Some(row) = table.duplicate() {
-                panic!("`{}` was given the row {row:?} twice", self.program.relation(relation).name());
+            if cfg!(debug_assertions)
+                && let Some(row) = table.duplicate()
+            {
+                panic!(
+                    "`{}` was given the row {row:?} twice",
+                    self.program.relation(relation).name()
+                );
             }
         } else {
             // Rows beyond the limit stop the first computation instead.
-            _ = cells.chunks_exact(table.arity).try_for_each(|row| self.add(relation, row));
+            _ = cells
+                .chunks_exact(table.arity)
+                .try_for_each(|row| self.add(relation, row));
         }
     }
 
@@ -164,7 +177,10 @@ impl<'p> Database<'p> {
         if !data.equivalence.is_set() {
             self.tables[relation.index()].insert(row);
         } else if let Err(excess) = self.merge(relation, row[0], row[1]) {
-            return Err(self.stop(self.budget.explain(excess, self.program, relation, data.span)));
+            return Err(self.stop(
+                self.budget
+                    .explain(excess, self.program, relation, data.span),
+            ));
         }
         self.tables[relation.index()].publish();
         Ok(())
@@ -189,7 +205,8 @@ impl<'p> Database<'p> {
     /// The facts that match `pattern`, computing its relation if need be.
     pub fn matching(&mut self, pattern: &Pattern) -> Result<Vec<Fact>, Stopped> {
         self.compute(pattern.relation)?;
-        let fits = |(cell, wanted): (&u32, &Option<u32>)| wanted.is_none_or(|wanted| wanted == *cell);
+        let fits =
+            |(cell, wanted): (&u32, &Option<u32>)| wanted.is_none_or(|wanted| wanted == *cell);
         let matches = |fact: &Fact| self.cells(*fact).iter().zip(&pattern.cells).all(fits);
         Ok(self.facts(pattern.relation).filter(matches).collect())
     }

@@ -72,20 +72,30 @@ pub type Provers = FxHashMap<(RuleId, u64), Arc<Prover>>;
 
 impl Derivation {
     fn new(reason: Reason, premises: Vec<Fact>) -> Self {
-        Self { reason, premises, variables: Vec::new(), subject: None }
+        Self {
+            reason,
+            premises,
+            variables: Vec::new(),
+            subject: None,
+        }
     }
 }
 
 impl Database<'_> {
     /// The step that gives `fact`. Following premises always ends at given or stated facts.
     pub fn derive(&mut self, fact: Fact) -> Result<Derivation, Stopped> {
-        if let Some(derivation) = self.derive_by_closure(fact).or_else(|| self.derive_as_given(fact)) {
+        if let Some(derivation) = self
+            .derive_by_closure(fact)
+            .or_else(|| self.derive_as_given(fact))
+        {
             return Ok(derivation);
         }
         let given: Vec<_> = self.cells(fact).iter().copied().map(Some).collect();
         let history = self.tables[fact.relation.index()].history.as_deref();
         let rounds = history.map_or(&[][..], |history| &history.rounds);
-        let round = rounds.get(rounds.partition_point(|&(_, end)| end <= fact.row)).map(|&(round, _)| round);
+        let round = rounds
+            .get(rounds.partition_point(|&(_, end)| end <= fact.row))
+            .map(|&(round, _)| round);
         for rule in self.program.relation(fact.relation).rules() {
             if !matches!(self.readiness(rule.id()), Readiness::Ready) {
                 continue;
@@ -102,16 +112,24 @@ impl Database<'_> {
 
     /// Answers an `@[ask]` on the rule of `step`: the first rule of the asked relation that holds
     /// for the values of `step`. That relation is not computed, only what its rules read.
-    pub fn ask(&mut self, ask: Annotation, step: &Derivation) -> Result<Option<Derivation>, Stopped> {
+    pub fn ask(
+        &mut self,
+        ask: Annotation,
+        step: &Derivation,
+    ) -> Result<Option<Derivation>, Stopped> {
         let data = &self.program.data;
-        let Some(atom) = data.literals[ask.data.asked].first() else { return Ok(None) };
+        let Some(atom) = data.literals[ask.data.asked].first() else {
+            return Ok(None);
+        };
         let cell = |operand: &crate::program::Operand| match operand.constant() {
             Some(constant) => Some(self.registers[plan::Register(constant)]),
             None => operand.variable().map(|variable| step.variables[variable]),
         };
         let given: Vec<_> = data.operands[atom.operands].iter().map(cell).collect();
         for rule in self.program.relation(atom.relation).rules() {
-            if self.prepare(rule.id())? && let Some(derivation) = self.prove(rule.id(), &given)? {
+            if self.prepare(rule.id())?
+                && let Some(derivation) = self.prove(rule.id(), &given)?
+            {
                 return Ok(Some(derivation));
             }
         }
@@ -123,9 +141,16 @@ impl Database<'_> {
         let data = &self.program.data;
         self.compute(pattern.relation)?;
         let mut attempts = Vec::new();
-        for rule in self.program.relation(pattern.relation).rules().map(|rule| rule.id()) {
+        for rule in self
+            .program
+            .relation(pattern.relation)
+            .rules()
+            .map(|rule| rule.id())
+        {
             for lower in [data.rules[rule.0].gates, data.rules[rule.0].consults] {
-                data.relation_ids[lower].iter().try_for_each(|&relation| self.compute(relation))?;
+                data.relation_ids[lower]
+                    .iter()
+                    .try_for_each(|&relation| self.compute(relation))?;
             }
             attempts.extend(self.attempt(rule, &pattern.cells)?);
         }
@@ -135,18 +160,33 @@ impl Database<'_> {
     fn attempt(&mut self, rule: RuleId, given: &[Option<u32>]) -> Result<Option<Attempt>, Stopped> {
         let prover = self.prover(rule, given);
         let Prover { plan, code } = &*prover;
-        let mut attempt = Attempt { rule, held: Vec::new(), failed: None, variables: vec![None; plan.variables.len()] };
+        let mut attempt = Attempt {
+            rule,
+            held: Vec::new(),
+            failed: None,
+            variables: vec![None; plan.variables.len()],
+        };
         for (stage, &(span, end)) in plan.stages.iter().enumerate() {
-            if !self.run(&code.steps[plan.steps][..end], &code.keys).map_err(|halt| self.halted(halt, rule))? {
+            if !self
+                .run(&code.steps[plan.steps][..end], &code.keys)
+                .map_err(|halt| self.halted(halt, rule))?
+            {
                 attempt.failed = (stage > 0).then_some(span);
                 attempt.held.retain(|&held| held != span);
                 return Ok(Some(attempt));
             }
             // A literal with operators has several stages, and holds only after the last.
-            if stage > 0 && plan.stages[stage + 1..].iter().all(|&(later, _)| later != span) {
+            if stage > 0
+                && plan.stages[stage + 1..]
+                    .iter()
+                    .all(|&(later, _)| later != span)
+            {
                 attempt.held.push(span);
             }
-            let known = plan.variables.iter().map(|&(register, since)| (since <= end).then(|| self.registers[register]));
+            let known = plan
+                .variables
+                .iter()
+                .map(|&(register, since)| (since <= end).then(|| self.registers[register]));
             attempt.variables = known.collect();
         }
         Ok(None)
@@ -167,11 +207,15 @@ impl Database<'_> {
     fn rewind(&mut self, rule: RuleId, round: Option<u32>) {
         let (rule, relations) = (self.program.rule(rule), &self.program.data.relations);
         let stratum = relations[rule.head().id().0].stratum;
-        for relation in rule.premises().filter(|relation| relations[relation.0].stratum == stratum) {
+        for relation in rule
+            .premises()
+            .filter(|relation| relations[relation.0].stratum == stratum)
+        {
             let table = &mut self.tables[relation.index()];
             table.visible = match (round, &table.history) {
                 (Some(round), Some(history)) => {
-                    let earlier = &history.rounds[..history.rounds.partition_point(|&(other, _)| other < round)];
+                    let earlier = &history.rounds
+                        [..history.rounds.partition_point(|&(other, _)| other < round)];
                     earlier.last().map_or(0, |&(_, end)| end)
                 }
                 _ => table.len,
@@ -181,10 +225,19 @@ impl Database<'_> {
 
     /// The plan of `rule` for the `given` columns, whose values it puts in their registers.
     fn prover(&mut self, rule: RuleId, given: &[Option<u32>]) -> Arc<Prover> {
-        let columns = given.iter().rev().fold(0, |bits, cell| bits << 1 | u64::from(cell.is_some()));
+        let columns = given
+            .iter()
+            .rev()
+            .fold(0, |bits, cell| bits << 1 | u64::from(cell.is_some()));
         let prover = self.provers.entry((rule, columns)).or_insert_with(|| {
             let mut code = Code::default();
-            let plan = plan::plan(self.program, rule, Goal::Prove(columns), &mut code, &mut self.catalog);
+            let plan = plan::plan(
+                self.program,
+                rule,
+                Goal::Prove(columns),
+                &mut code,
+                &mut self.catalog,
+            );
             self.indexes.resize_with(self.catalog.len(), || None);
             Arc::new(Prover { plan, code })
         });
@@ -194,17 +247,33 @@ impl Database<'_> {
         Arc::clone(prover)
     }
 
-    fn prove(&mut self, rule: RuleId, given: &[Option<u32>]) -> Result<Option<Derivation>, Stopped> {
+    fn prove(
+        &mut self,
+        rule: RuleId,
+        given: &[Option<u32>],
+    ) -> Result<Option<Derivation>, Stopped> {
         let prover = self.prover(rule, given);
         let Prover { plan, code } = &*prover;
-        if !self.run(&code.steps[plan.steps], &code.keys).map_err(|halt| self.halted(halt, rule))? {
+        if !self
+            .run(&code.steps[plan.steps], &code.keys)
+            .map_err(|halt| self.halted(halt, rule))?
+        {
             return Ok(None);
         }
         let rows = self.program.rule(rule).premises().zip(&plan.rows);
         Ok(Some(Derivation {
             reason: Reason::Rule(rule),
-            premises: rows.map(|(relation, &row)| Fact { relation, row: self.registers[row] }).collect(),
-            variables: plan.variables.iter().map(|&(register, _)| self.registers[register]).collect(),
+            premises: rows
+                .map(|(relation, &row)| Fact {
+                    relation,
+                    row: self.registers[row],
+                })
+                .collect(),
+            variables: plan
+                .variables
+                .iter()
+                .map(|&(register, _)| self.registers[register])
+                .collect(),
             subject: plan.subject.map(|register| self.registers[register]),
         }))
     }
@@ -215,22 +284,39 @@ impl Database<'_> {
             return Some(Derivation::new(Reason::Input, Vec::new()));
         }
         let stated = &history?.stated;
-        let (_, written) = stated[stated.binary_search_by_key(&fact.row, |&(row, _)| row).ok()?];
-        Some(Derivation::new(Reason::Stated(self.program.data.facts[written].span), Vec::new()))
+        let (_, written) = stated[stated
+            .binary_search_by_key(&fact.row, |&(row, _)| row)
+            .ok()?];
+        Some(Derivation::new(
+            Reason::Stated(self.program.data.facts[written].span),
+            Vec::new(),
+        ))
     }
 
     /// Explains a pair that came of merging two classes, by the edge that merged them.
     fn derive_by_closure(&mut self, fact: Fact) -> Option<Derivation> {
         let edges = &self.equivalences.get(&fact.relation)?.edges;
-        let edge = Fact { row: edges[edges.binary_search(&fact.row).err()? - 1], ..fact };
-        let previous = Fact { row: fact.row - 1, ..fact };
-        let (&[x, y], &[a, b]) = (self.cells(fact), self.cells(edge)) else { return None };
+        let edge = Fact {
+            row: edges[edges.binary_search(&fact.row).err()? - 1],
+            ..fact
+        };
+        let previous = Fact {
+            row: fact.row - 1,
+            ..fact
+        };
+        let (&[x, y], &[a, b]) = (self.cells(fact), self.cells(edge)) else {
+            return None;
+        };
         let (law, premises) = if x == y {
             (Closure::Reflexivity, vec![edge])
         } else if self.cells(previous) == [y, x] {
             (Closure::Symmetry, vec![previous])
         } else {
-            let chain = [self.pair(fact.relation, [x, a]), Some(edge), self.pair(fact.relation, [b, y])];
+            let chain = [
+                self.pair(fact.relation, [x, a]),
+                Some(edge),
+                self.pair(fact.relation, [b, y]),
+            ];
             (Closure::Transitivity, chain.into_iter().flatten().collect())
         };
         Some(Derivation::new(Reason::Closure(law), premises))
@@ -239,12 +325,25 @@ impl Database<'_> {
     /// The fact for two different values of an equivalence relation.
     fn pair(&mut self, relation: RelationId, values: [u32; 2]) -> Option<Fact> {
         let first = plan::Register(self.program.data.constants.len() as u32);
-        let keys = [0, 1].map(|column| Key { column, register: first.cell(column as usize) });
-        keys.iter().zip(values).for_each(|(key, value)| self.registers[key.register] = value);
-        let mut step = Step { relation, out: first.cell(2), keys: crate::program::List::new(0..2), ..Step::new(Action::Probe) };
+        let keys = [0, 1].map(|column| Key {
+            column,
+            register: first.cell(column as usize),
+        });
+        keys.iter()
+            .zip(values)
+            .for_each(|(key, value)| self.registers[key.register] = value);
+        let mut step = Step {
+            relation,
+            out: first.cell(2),
+            keys: crate::program::List::new(0..2),
+            ..Step::new(Action::Probe)
+        };
         (step.index, step.inputs[0]) = (self.catalog.index(relation, &keys), keys[0].register);
         self.indexes.resize_with(self.catalog.len(), || None);
         let found = values[0] != values[1] && self.run(&[step], &keys).ok()?;
-        found.then(|| Fact { relation, row: self.registers[step.out] })
+        found.then(|| Fact {
+            relation,
+            row: self.registers[step.out],
+        })
     }
 }

@@ -5,7 +5,9 @@ pub const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[inline(always)]
 pub fn hash(cells: impl IntoIterator<Item = u32>, multiplier: u64) -> u64 {
-    cells.into_iter().fold(0, |hash: u64, cell| (hash.rotate_left(26) ^ u64::from(cell)).wrapping_mul(multiplier))
+    cells.into_iter().fold(0, |hash: u64, cell| {
+        (hash.rotate_left(26) ^ u64::from(cell)).wrapping_mul(multiplier)
+    })
 }
 
 /// A set of small values.
@@ -25,7 +27,9 @@ impl Bits {
 
     #[inline(always)]
     pub fn contains(&self, value: u32) -> bool {
-        self.0.get(value as usize / 64).is_some_and(|word| word >> (value % 64) & 1 == 1)
+        self.0
+            .get(value as usize / 64)
+            .is_some_and(|word| word >> (value % 64) & 1 == 1)
     }
 
     /// Whether `value` was new, or `None` if there is no room for it.
@@ -63,7 +67,9 @@ impl RowSet {
                     }
                 }
                 (Self::Slots(slots), _) if (len as usize) < slots.len() / 2 => {
-                    let Err((slot, tag)) = search(slots, cells, row) else { return false };
+                    let Err((slot, tag)) = search(slots, cells, row) else {
+                        return false;
+                    };
                     slots[slot] = tag | (len + 1);
                     return true;
                 }
@@ -87,7 +93,9 @@ impl RowSet {
         if let (Self::Bits(bits), &[value]) = (&mut *self, row)
             && Bits::suit(value, len)
         {
-            return bits.0.resize((value as usize / 64 + 1).next_power_of_two().max(8), 0);
+            return bits
+                .0
+                .resize((value as usize / 64 + 1).next_power_of_two().max(8), 0);
         }
         // Small sets grow faster, as rehashing costs them more than room does.
         let factor = if len < 1 << 16 { 8 } else { 4 };
@@ -108,7 +116,10 @@ impl RowSet {
 #[inline(always)]
 fn locate(slots: usize, row: &[u32]) -> (usize, u32) {
     let hash = hash(row.iter().copied(), SPREAD);
-    ((((hash >> 32) * slots as u64) >> 32) as usize, hash as u32 & !(slots - 1) as u32)
+    (
+        (((hash >> 32) * slots as u64) >> 32) as usize,
+        hash as u32 & !(slots - 1) as u32,
+    )
 }
 
 /// The number of `row`, or else the free slot for it and its tag.
@@ -118,7 +129,12 @@ fn search(slots: &[u32], cells: &[u32], row: &[u32]) -> Result<u32, (usize, u32)
     let (mut slot, tag) = locate(slots.len(), row);
     while slots[slot] != 0 {
         let number = (slots[slot] ^ tag).wrapping_sub(1) as usize;
-        if number < mask && cells[number * row.len()..][..row.len()].iter().zip(row).all(|(a, b)| a == b) {
+        if number < mask
+            && cells[number * row.len()..][..row.len()]
+                .iter()
+                .zip(row)
+                .all(|(a, b)| a == b)
+        {
             return Ok(number as u32);
         }
         slot = (slot + 1) & mask;

@@ -29,7 +29,15 @@ pub struct History {
 
 impl Table {
     pub fn new(arity: usize) -> Self {
-        Self { cells: Vec::new(), arity, len: 0, visible: 0, fresh: 0, set: RowSet::default(), history: None }
+        Self {
+            cells: Vec::new(),
+            arity,
+            len: 0,
+            visible: 0,
+            fresh: 0,
+            set: RowSet::default(),
+            history: None,
+        }
     }
 
     pub fn adopt(&mut self, cells: Vec<u32>) {
@@ -82,6 +90,8 @@ impl Table {
 
     pub fn duplicate(&self) -> Option<&[u32]> {
         let mut seen = Self::new(self.arity);
-        self.cells.chunks_exact(self.arity).find(|row| !seen.insert(row))
+        self.cells
+            .chunks_exact(self.arity)
+            .find(|row| !seen.insert(row))
     }
 }

@@ -103,7 +103,19 @@ pub(crate) const SHORT_ROW: usize = 4;
 impl Step {
     pub fn new(action: Action) -> Self {
         let (out, inputs, relation, index, detail, keys, negated, old) = Default::default();
-        Self { action, back: u32::MAX, out, inputs, operator: Operator::Equal, relation, index, detail, keys, negated, old }
+        Self {
+            action,
+            back: u32::MAX,
+            out,
+            inputs,
+            operator: Operator::Equal,
+            relation,
+            index,
+            detail,
+            keys,
+            negated,
+            old,
+        }
     }
 }
 
@@ -121,7 +133,10 @@ pub(crate) struct Catalog<'p> {
 
 impl<'p> Catalog<'p> {
     pub fn extending(stored: &'p [IndexSpecification]) -> Self {
-        Self { stored, added: FxHashMap::default() }
+        Self {
+            stored,
+            added: FxHashMap::default(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -130,8 +145,11 @@ impl<'p> Catalog<'p> {
 
     pub fn index(&mut self, relation: RelationId, keys: &[Key]) -> u32 {
         let columns: u64 = keys.iter().map(|key| 1 << key.column).sum();
-        let wanted = IndexSpecification(relation, bytemuck::cast(columns));
-        let (stored, next) = (self.stored.iter().position(|&other| other == wanted), self.len());
+        let wanted = IndexSpecification(relation, [columns as u32, (columns >> 32) as u32]);
+        let (stored, next) = (
+            self.stored.iter().position(|&other| other == wanted),
+            self.len(),
+        );
         stored.unwrap_or_else(|| *self.added.entry(wanted).or_insert(next)) as u32
     }
 

@@ -25,7 +25,10 @@ pub fn link(drafts: &mut [Draft]) {
     let mut needed_until = vec![0; drafts.len()];
     for (position, draft) in drafts.iter().enumerate() {
         for &register in &draft.reads {
-            if let Some(writer) = drafts.partition_point(|draft| draft.writes_from <= register).checked_sub(1) {
+            if let Some(writer) = drafts
+                .partition_point(|draft| draft.writes_from <= register)
+                .checked_sub(1)
+            {
                 needed_until[writer] = position;
             }
         }
@@ -42,15 +45,26 @@ pub fn link(drafts: &mut [Draft]) {
             drafts[begin].step.index = position as u32;
             needed = needed_until[begin];
         }
-        while choices.pop_if(|choice| choice.needed_until < position).is_some() {}
-        drafts[position].step.back = choices.last().map_or(u32::MAX, |choice| choice.position as u32);
+        while choices
+            .pop_if(|choice| choice.needed_until < position)
+            .is_some()
+        {}
+        drafts[position].step.back = choices
+            .last()
+            .map_or(u32::MAX, |choice| choice.position as u32);
 
         if action == Action::Begin {
             // The body comes back here when it has no more rows.
             aggregates.push((position, choices.len()));
-            choices.push(Choice { position, needed_until: usize::MAX });
+            choices.push(Choice {
+                position,
+                needed_until: usize::MAX,
+            });
         } else if drafts[position].choice {
-            choices.push(Choice { position, needed_until: needed });
+            choices.push(Choice {
+                position,
+                needed_until: needed,
+            });
         } else if let Some(choice) = choices.last_mut() {
             choice.needed_until = choice.needed_until.max(needed);
         }

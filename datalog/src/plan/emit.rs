@@ -33,23 +33,49 @@ pub struct Plan {
     pub stages: Vec<(Span, usize)>,
 }
 
-pub fn plan(program: &Program, rule: RuleId, goal: Goal, code: &mut Code, catalog: &mut Catalog) -> Plan {
+pub fn plan(
+    program: &Program,
+    rule: RuleId,
+    goal: Goal,
+    code: &mut Code,
+    catalog: &mut Catalog,
+) -> Plan {
     let rule = &program.data.rules[rule.0];
-    let (head, body) = (&program.data.operands[rule.arguments], &program.data.literals[rule.body]);
+    let (head, body) = (
+        &program.data.operands[rule.arguments],
+        &program.data.literals[rule.body],
+    );
     let mut emitter = Emitter::new(program, rule, goal, code, catalog);
     let given = emitter.allocate(1 + head.len());
     if let Goal::Prove(columns) = goal {
-        for (column, &operand) in head.iter().enumerate().filter(|(column, _)| columns >> column & 1 == 1) {
+        for (column, &operand) in head
+            .iter()
+            .enumerate()
+            .filter(|(column, _)| columns >> column & 1 == 1)
+        {
             emitter.unify(operand, given.cell(column));
         }
     }
 
     let mut stages = vec![(rule.span, emitter.drafts.len())];
     let mut rows = vec![None; body.len()];
-    let delta = if let Goal::Delta(position) = goal { Some(position) } else { None };
-    let kept = if matches!(goal, Goal::Prove(_)) { &[] } else { head };
+    let delta = if let Goal::Delta(position) = goal {
+        Some(position)
+    } else {
+        None
+    };
+    let kept = if matches!(goal, Goal::Prove(_)) {
+        &[]
+    } else {
+        head
+    };
     for left in emitter.parts(body, kept, delta) {
-        let mut pending = Pending { body, left, written: rule.written as usize, delta };
+        let mut pending = Pending {
+            body,
+            left,
+            written: rule.written as usize,
+            delta,
+        };
         while let Some(position) = emitter.choose(&mut pending) {
             let literal = &body[position];
             let view = match delta {
@@ -61,20 +87,31 @@ pub fn plan(program: &Program, rule: RuleId, goal: Goal, code: &mut Code, catalo
             rows[position] = emitter.literal(rule.body.indices().start + position as u32, view);
             stages.push((literal.span, emitter.drafts.len()));
         }
-        debug_assert!(pending.left.is_empty(), "the checker lets only grounded rules through");
+        debug_assert!(
+            pending.left.is_empty(),
+            "the checker lets only grounded rules through"
+        );
     }
     if !matches!(goal, Goal::Prove(_)) {
         emitter.insert(head);
     }
 
     let subject = head.first().map(|&operand| emitter.bound(operand));
-    let Emitter { mut drafts, variables, code, .. } = emitter;
+    let Emitter {
+        mut drafts,
+        variables,
+        code,
+        ..
+    } = emitter;
     cuts::link(&mut drafts);
     Plan {
         steps: code.steps.add(drafts.iter().map(|draft| draft.step)),
         given,
         subject,
-        variables: variables.into_iter().map(|found| found.unwrap_or((given, usize::MAX))).collect(),
+        variables: variables
+            .into_iter()
+            .map(|found| found.unwrap_or((given, usize::MAX)))
+            .collect(),
         rows: rows.into_iter().flatten().collect(),
         stages,
     }
@@ -103,18 +140,45 @@ pub(super) struct Emitter<'p, 'a, 'c> {
 }
 
 impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
-    fn new(program: &'p Program, rule: &'p RuleData, goal: Goal, code: &'a mut Code, catalog: &'a mut Catalog<'c>) -> Self {
+    fn new(
+        program: &'p Program,
+        rule: &'p RuleData,
+        goal: Goal,
+        code: &'a mut Code,
+        catalog: &'a mut Catalog<'c>,
+    ) -> Self {
         let data = &program.data;
         let mut mentions = vec![0; rule.variables.len()];
         let (mut lists, mut bodies) = (vec![rule.arguments], vec![rule.body]);
         while let Some(body) = bodies.pop() {
             lists.extend(data.literals[body].iter().map(|literal| literal.operands));
-            bodies.extend(data.literals[body].iter().map(|literal| literal.body).filter(|body| !body.is_empty()));
+            bodies.extend(
+                data.literals[body]
+                    .iter()
+                    .map(|literal| literal.body)
+                    .filter(|body| !body.is_empty()),
+            );
         }
         let operands = lists.into_iter().flat_map(|list| &data.operands[list]);
-        operands.filter_map(|operand| operand.variable()).for_each(|variable| mentions[variable] += 1);
-        let (variables, next) = (vec![None; mentions.len()], Register(data.constants.len() as u32));
-        Self { program, goal, counting: false, rule, code, catalog, drafts: Vec::new(), variables, mentions, next }
+        operands
+            .filter_map(|operand| operand.variable())
+            .for_each(|variable| mentions[variable] += 1);
+        let (variables, next) = (
+            vec![None; mentions.len()],
+            Register(data.constants.len() as u32),
+        );
+        Self {
+            program,
+            goal,
+            counting: false,
+            rule,
+            code,
+            catalog,
+            drafts: Vec::new(),
+            variables,
+            mentions,
+            next,
+        }
     }
 
     pub fn operands(&self, literal: &Literal) -> &'p [Operand] {
@@ -123,19 +187,27 @@ impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
 
     /// Where the operand's value is, if it has one by now.
     pub fn register(&self, operand: Operand) -> Option<Register> {
-        operand.constant().map(Register).or_else(|| Some(self.variables[operand.variable()?]?.0))
+        operand
+            .constant()
+            .map(Register)
+            .or_else(|| Some(self.variables[operand.variable()?]?.0))
     }
 
     fn bound(&self, operand: Operand) -> Register {
-        self.register(operand).expect("a literal is placed once its inputs are bound")
+        self.register(operand)
+            .expect("a literal is placed once its inputs are bound")
     }
 
     pub fn is_free(&self, operand: Operand) -> bool {
-        operand.variable().is_some_and(|variable| self.variables[variable].is_none())
+        operand
+            .variable()
+            .is_some_and(|variable| self.variables[variable].is_none())
     }
 
     pub fn is_shared(&self, operand: Operand) -> bool {
-        operand.variable().is_some_and(|variable| self.mentions[variable] > 1)
+        operand
+            .variable()
+            .is_some_and(|variable| self.mentions[variable] > 1)
     }
 
     pub fn is_constant(&self, register: Register) -> bool {
@@ -144,7 +216,8 @@ impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
 
     pub fn is_recursive(&self, literal: &Literal) -> bool {
         let relations = &self.program.data.relations;
-        literal.kind == LiteralKind::Atom && relations[literal.relation.0].stratum == relations[self.rule.head.0].stratum
+        literal.kind == LiteralKind::Atom
+            && relations[literal.relation.0].stratum == relations[self.rule.head.0].stratum
     }
 
     fn allocate(&mut self, count: usize) -> Register {
@@ -153,13 +226,28 @@ impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
     }
 
     /// Adds `step`, which reads `inputs` and `keys`, and gives the first of its own `registers`.
-    fn push(&mut self, mut step: Step, inputs: &[Register], keys: &[Key], registers: usize) -> Register {
+    fn push(
+        &mut self,
+        mut step: Step,
+        inputs: &[Register],
+        keys: &[Key],
+        registers: usize,
+    ) -> Register {
         let writes_from = self.allocate(registers);
         step.out = writes_from;
         step.inputs[..inputs.len()].copy_from_slice(inputs);
         step.keys = self.code.keys.add(keys.iter().copied());
-        let reads = inputs.iter().copied().chain(keys.iter().map(|key| key.register)).collect();
-        self.drafts.push(Draft { step, choice: false, reads, writes_from });
+        let reads = inputs
+            .iter()
+            .copied()
+            .chain(keys.iter().map(|key| key.register))
+            .collect();
+        self.drafts.push(Draft {
+            step,
+            choice: false,
+            reads,
+            writes_from,
+        });
         writes_from
     }
 
@@ -170,8 +258,12 @@ impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
     /// Binds `operand` to the value in `register`, or checks that it has that value.
     fn unify(&mut self, operand: Operand, register: Register) {
         match (self.register(operand), operand.variable()) {
-            (Some(known), _) => drop(self.push(Step::new(Action::Equal), &[known, register], &[], 0)),
-            (None, Some(variable)) => self.variables[variable] = Some((register, self.drafts.len())),
+            (Some(known), _) => {
+                drop(self.push(Step::new(Action::Equal), &[known, register], &[], 0))
+            }
+            (None, Some(variable)) => {
+                self.variables[variable] = Some((register, self.drafts.len()))
+            }
             (None, None) => {}
         }
     }
@@ -181,12 +273,12 @@ impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
         let literal = &self.program.data.literals[id];
         match (literal.kind, literal.operator, self.operands(literal)) {
             (LiteralKind::Atom, ..) => return Some(self.atom(literal, view)),
-            (LiteralKind::Negation, ..) => drop(self.atom(literal, view)),
+            (LiteralKind::Negation, ..) => _ = self.atom(literal, view),
             (LiteralKind::Test, Operator::Equal, &[a, b]) | (_, Operator::Cast, &[a, b]) => {
                 let (known, other) = if self.is_free(a) { (b, a) } else { (a, b) };
                 self.unify(other, self.bound(known));
             }
-            (LiteralKind::Test, operator, operands) => drop(self.operate(id, operator, operands)),
+            (LiteralKind::Test, operator, operands) => _ = self.operate(id, operator, operands),
             (LiteralKind::Compute, operator, operands) => self.compute(id, operator, operands),
             (LiteralKind::Aggregate, ..) => self.aggregate(id),
         }
@@ -195,16 +287,30 @@ impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
 
     /// The columns of `atom` whose values are known.
     fn keys(&self, operands: &[Operand]) -> Vec<Key> {
-        let key = |(column, &operand)| Some(Key { column, register: self.register(operand)? });
+        let key = |(column, &operand)| {
+            Some(Key {
+                column,
+                register: self.register(operand)?,
+            })
+        };
         (0..).zip(operands).filter_map(key).collect()
     }
 
     fn atom(&mut self, atom: &Literal, view: View) -> Register {
         let operands = self.operands(atom);
         let relation = &self.program.data.relations[atom.relation.0];
-        let keys = if view == View::Delta { Vec::new() } else { self.keys(operands) };
-        let (whole, negated) = (keys.len() == operands.len(), atom.kind == LiteralKind::Negation);
-        let binds = operands.iter().any(|&operand| self.is_free(operand) && self.is_shared(operand));
+        let keys = if view == View::Delta {
+            Vec::new()
+        } else {
+            self.keys(operands)
+        };
+        let (whole, negated) = (
+            keys.len() == operands.len(),
+            atom.kind == LiteralKind::Negation,
+        );
+        let binds = operands
+            .iter()
+            .any(|&operand| self.is_free(operand) && self.is_shared(operand));
         let needs_row = binds || (self.counting && !whole) || matches!(self.goal, Goal::Prove(_));
         let action = match keys.len() {
             0 if view == View::Delta => Action::Delta,
@@ -216,7 +322,11 @@ impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
         };
         let step = Step {
             relation: atom.relation,
-            index: if matches!(action, Action::Member | Action::ProbeOne | Action::Probe) { self.catalog.index(atom.relation, &keys) } else { 0 },
+            index: if matches!(action, Action::Member | Action::ProbeOne | Action::Probe) {
+                self.catalog.index(atom.relation, &keys)
+            } else {
+                0
+            },
             detail: keys.first().map_or(0, |key| key.column),
             negated: negated.into(),
             old: (view == View::Old).into(),
@@ -242,16 +352,33 @@ impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
             _ => Action::Text,
         };
         let inputs: Vec<_> = inputs.iter().map(|&operand| self.bound(operand)).collect();
-        self.push(Step { operator, detail: literal, ..Step::new(action) }, &inputs, &[], 1)
+        self.push(
+            Step {
+                operator,
+                detail: literal,
+                ..Step::new(action)
+            },
+            &inputs,
+            &[],
+            1,
+        )
     }
 
     fn compute(&mut self, literal: u32, operator: Operator, operands: &[Operand]) {
         // Sums wrap, so they can be solved for either side exactly.
         let (operator, solved) = match (operator, operands) {
-            (Operator::Add, &[sum, a, b]) if self.is_free(a) => (Operator::Subtract, &[a, sum, b][..]),
-            (Operator::Add, &[sum, a, b]) if self.is_free(b) => (Operator::Subtract, &[b, sum, a][..]),
-            (Operator::Subtract, &[rest, a, b]) if self.is_free(a) => (Operator::Add, &[a, rest, b][..]),
-            (Operator::Subtract, &[rest, a, b]) if self.is_free(b) => (Operator::Subtract, &[b, a, rest][..]),
+            (Operator::Add, &[sum, a, b]) if self.is_free(a) => {
+                (Operator::Subtract, &[a, sum, b][..])
+            }
+            (Operator::Add, &[sum, a, b]) if self.is_free(b) => {
+                (Operator::Subtract, &[b, sum, a][..])
+            }
+            (Operator::Subtract, &[rest, a, b]) if self.is_free(a) => {
+                (Operator::Add, &[a, rest, b][..])
+            }
+            (Operator::Subtract, &[rest, a, b]) if self.is_free(b) => {
+                (Operator::Subtract, &[b, a, rest][..])
+            }
             other => other,
         };
         let result = self.operate(literal, operator, &solved[1..]);
@@ -263,14 +390,23 @@ impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
         let (operator, operands) = (literal.operator, self.operands(literal));
         let body = &self.program.data.literals[literal.body];
         let shared = self.keys(&operands[2..]);
-        let step = |action| Step { operator, detail: id, ..Step::new(action) };
+        let step = |action| Step {
+            operator,
+            detail: id,
+            ..Step::new(action)
+        };
         let result = self.push(step(Action::Begin), &[], &shared, 3);
 
         let counting = !matches!(operator, Operator::Min | Operator::Max);
         let outer = std::mem::replace(&mut self.counting, counting);
         let mut counted = Vec::new();
         for left in self.parts(body, &operands[1..2], None) {
-            let mut pending = Pending { body, left, written: body.len(), delta: None };
+            let mut pending = Pending {
+                body,
+                left,
+                written: body.len(),
+                delta: None,
+            };
             while let Some(position) = self.choose(&mut pending) {
                 let row = self.literal(literal.body.indices().start + position as u32, View::All);
                 counted.extend(row.filter(|_| counting));
@@ -301,9 +437,21 @@ impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
     fn insert(&mut self, head: &[Operand]) {
         let relation = self.rule.head;
         let equivalence = self.program.data.relations[relation.0].equivalence.is_set();
-        let action = if equivalence { Action::Merge } else { Action::Insert };
+        let action = if equivalence {
+            Action::Merge
+        } else {
+            Action::Insert
+        };
         let keys = self.keys(head);
         let first: Vec<_> = keys.iter().take(3).map(|key| key.register).collect();
-        self.push(Step { relation, ..Step::new(action) }, &first, &keys, 0);
+        self.push(
+            Step {
+                relation,
+                ..Step::new(action)
+            },
+            &first,
+            &keys,
+            0,
+        );
     }
 }

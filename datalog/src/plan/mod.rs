@@ -22,16 +22,22 @@ pub(crate) fn plan_all(program: &mut Program) -> Result<(), Box<Diagnostic>> {
         let stratum = data.relations[rule.head.0].stratum;
         let recursive: Vec<_> = (0..)
             .zip(&data.literals[rule.body])
-            .filter(|(_, atom)| atom.kind == LiteralKind::Atom && data.relations[atom.relation.0].stratum == stratum)
+            .filter(|(_, atom)| {
+                atom.kind == LiteralKind::Atom && data.relations[atom.relation.0].stratum == stratum
+            })
             .collect();
-        effort += recursive.len().max(1) * rule.body.len() * (rule.body.len() + rule.variables.len());
+        effort +=
+            recursive.len().max(1) * rule.body.len() * (rule.body.len() + rule.variables.len());
         if effort > limits::PLANNING {
             let error = Diagnostic::error(rule.span, "the program is too large to plan");
             return Err(error.help("split its longest rules").into());
         }
         for &(position, atom) in &recursive {
             let steps = plan(program, id, Goal::Delta(position), &mut code, &mut catalog).steps;
-            triggers[atom.relation.index()].push(Trigger { rule: id, plan: steps });
+            triggers[atom.relation.index()].push(Trigger {
+                rule: id,
+                plan: steps,
+            });
         }
         if recursive.is_empty() {
             let steps = plan(program, id, Goal::All, &mut code, &mut catalog).steps;

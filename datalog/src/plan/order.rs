@@ -20,7 +20,11 @@ enum Rank {
     Guarded,
     /// An atom that shares variables with what came before. Numbers are ids, so they narrow it
     /// most. In a proof, a lower stratum narrows it more than the relation being proved.
-    Join { numbers: Reverse<usize>, recursive: bool, symbols: Reverse<usize> },
+    Join {
+        numbers: Reverse<usize>,
+        recursive: bool,
+        symbols: Reverse<usize>,
+    },
     /// One that has to come before its guards, to avoid a cross product.
     Unguarded,
     Product,
@@ -40,12 +44,24 @@ pub struct Pending<'p> {
 impl<'p> Emitter<'p, '_, '_> {
     /// Splits `body` into parts that share no free variable. Those that only have to hold come
     /// first, so that they are tried once, then the one with the delta.
-    pub(super) fn parts(&self, body: &[Literal], kept: &[Operand], delta: Option<usize>) -> Vec<Vec<usize>> {
+    pub(super) fn parts(
+        &self,
+        body: &[Literal],
+        kept: &[Operand],
+        delta: Option<usize>,
+    ) -> Vec<Vec<usize>> {
         let mut parts: Vec<(Vec<usize>, Vec<Operand>)> = Vec::new();
         for (position, literal) in body.iter().enumerate() {
-            let mut free: Vec<_> = self.operands(literal).iter().copied().filter(|&o| self.is_free(o)).collect();
+            let mut free: Vec<_> = self
+                .operands(literal)
+                .iter()
+                .copied()
+                .filter(|&o| self.is_free(o))
+                .collect();
             let mut members = vec![position];
-            let touching: Vec<_> = parts.extract_if(.., |(_, other)| other.iter().any(|o| free.contains(o))).collect();
+            let touching: Vec<_> = parts
+                .extract_if(.., |(_, other)| other.iter().any(|o| free.contains(o)))
+                .collect();
             for (others, variables) in touching {
                 members.extend(others);
                 free.extend(variables);
@@ -55,18 +71,30 @@ impl<'p> Emitter<'p, '_, '_> {
         }
         parts.sort_by_key(|(members, free)| {
             let open = free.iter().any(|variable| kept.contains(variable));
-            (open, !delta.is_some_and(|delta| members.contains(&delta)), members[0])
+            (
+                open,
+                !delta.is_some_and(|delta| members.contains(&delta)),
+                members[0],
+            )
         });
         parts.into_iter().map(|(members, _)| members).collect()
     }
 
     /// Takes the literal that should come next.
     pub(super) fn choose(&self, pending: &mut Pending) -> Option<usize> {
-        let first_atom = pending.left.iter().copied().find(|&p| pending.body[p].kind == LiteralKind::Atom);
-        let ranked = pending.left.iter().enumerate().filter_map(|(index, &position)| {
-            let guarded = first_atom.is_none_or(|atom| atom > position);
-            Some((self.rank(pending, position, guarded)?, index))
-        });
+        let first_atom = pending
+            .left
+            .iter()
+            .copied()
+            .find(|&p| pending.body[p].kind == LiteralKind::Atom);
+        let ranked = pending
+            .left
+            .iter()
+            .enumerate()
+            .filter_map(|(index, &position)| {
+                let guarded = first_atom.is_none_or(|atom| atom > position);
+                Some((self.rank(pending, position, guarded)?, index))
+            });
         let (_, index) = ranked.min()?;
         Some(pending.left.remove(index))
     }
@@ -75,15 +103,30 @@ impl<'p> Emitter<'p, '_, '_> {
     fn rank(&self, pending: &Pending, position: usize, guarded: bool) -> Option<Rank> {
         let literal = &pending.body[position];
         let operands = self.operands(literal);
-        let free = |from: usize| operands[from..].iter().filter(|&&operand| self.is_free(operand)).count();
-        let waiting = if guarded { Rank::Guarded } else { Rank::Unguarded };
+        let free = |from: usize| {
+            operands[from..]
+                .iter()
+                .filter(|&&operand| self.is_free(operand))
+                .count()
+        };
+        let waiting = if guarded {
+            Rank::Guarded
+        } else {
+            Rank::Unguarded
+        };
         Some(match (literal.kind, literal.operator) {
             _ if pending.delta == Some(position) => Rank::Delta,
             (LiteralKind::Atom, _) => self.rank_atom(literal),
-            (LiteralKind::Test, Operator::Equal) | (_, Operator::Cast) if free(0) <= 1 => Rank::Constraint,
+            (LiteralKind::Test, Operator::Equal) | (_, Operator::Cast) if free(0) <= 1 => {
+                Rank::Constraint
+            }
             (LiteralKind::Test, _) if free(0) == 0 => Rank::Constraint,
             (LiteralKind::Negation, _) if free(0) == 0 => Rank::Filter,
-            (LiteralKind::Compute, Operator::Add | Operator::Subtract) if free(0) == 1 && free(1) == 1 => Rank::Arithmetic,
+            (LiteralKind::Compute, Operator::Add | Operator::Subtract)
+                if free(0) == 1 && free(1) == 1 =>
+            {
+                Rank::Arithmetic
+            }
             (LiteralKind::Compute, _) if free(1) == 0 => match self.can_fail(literal) {
                 _ if position >= pending.written && self.is_derived() => Rank::Head,
                 true => waiting,
@@ -98,20 +141,31 @@ impl<'p> Emitter<'p, '_, '_> {
     fn rank_atom(&self, atom: &Literal) -> Rank {
         let (operands, data) = (self.operands(atom), &self.program.data);
         let needed = |&operand: &Operand| self.is_free(operand) && self.is_shared(operand);
-        if !operands.iter().any(needed) && !(self.counting && operands.iter().any(|&o| self.register(o).is_none())) {
+        if !operands.iter().any(needed)
+            && !(self.counting && operands.iter().any(|&o| self.register(o).is_none()))
+        {
             return Rank::Filter;
         }
         let relation = &data.relations[atom.relation.0];
         let joined = |primitive: Primitive| {
             let columns = operands.iter().zip(&data.columns[relation.columns]);
-            let varying = columns.filter(|(operand, _)| self.register(**operand).is_some_and(|r| !self.is_constant(r)));
-            varying.filter(|(_, column)| data.types[column.of.0].primitive == primitive).count()
+            let varying = columns.filter(|(operand, _)| {
+                self.register(**operand)
+                    .is_some_and(|r| !self.is_constant(r))
+            });
+            varying
+                .filter(|(_, column)| data.types[column.of.0].primitive == primitive)
+                .count()
         };
         match (joined(Primitive::Number), joined(Primitive::Symbol)) {
             (0, 0) => Rank::Product,
             (numbers, symbols) => {
                 let recursive = !self.is_derived() && self.is_recursive(atom);
-                Rank::Join { numbers: Reverse(numbers), recursive, symbols: Reverse(symbols) }
+                Rank::Join {
+                    numbers: Reverse(numbers),
+                    recursive,
+                    symbols: Reverse(symbols),
+                }
             }
         }
     }
@@ -121,7 +175,11 @@ impl<'p> Emitter<'p, '_, '_> {
     }
 
     fn can_fail(&self, literal: &Literal) -> bool {
-        let divisor = self.operands(literal).get(2).and_then(|operand| operand.constant());
-        literal.operator.can_fail() && divisor.is_none_or(|constant| self.program.data.constants[constant].number == 0)
+        let divisor = self
+            .operands(literal)
+            .get(2)
+            .and_then(|operand| operand.constant());
+        literal.operator.can_fail()
+            && divisor.is_none_or(|constant| self.program.data.constants[constant].number == 0)
     }
 }

@@ -6,8 +6,8 @@ mod view;
 
 use std::borrow::Cow;
 
-pub use data::{ArgumentKind, Direction, Primitive, RelationId, RuleId};
 pub(crate) use data::*;
+pub use data::{ArgumentKind, Direction, Primitive, RelationId, RuleId};
 pub(crate) use pool::{List, Pool, Text, pools, records};
 pub use view::{Annotation, Argument, Column, Directive, Relation, Rule, Type, Variable};
 
@@ -44,7 +44,9 @@ impl Program {
 
     /// The relation that holds the answers to the source of layer [`Layer::Query`].
     pub fn query(&self) -> Option<Relation<'_>> {
-        self.relations().last().filter(|relation| relation.layer() == Layer::Query)
+        self.relations()
+            .last()
+            .filter(|relation| relation.layer() == Layer::Query)
     }
 
     /// Every rule. One with several heads or with disjunctions counts once for each alternative.
@@ -64,7 +66,10 @@ impl Program {
 
     /// The `.input`, `.output` and `.printsize` directives, one for each relation that they name.
     pub fn directives(&self) -> impl Iterator<Item = Directive<'_>> {
-        self.data.directives.iter().map(|data| Directive::new(self, data))
+        self.data
+            .directives
+            .iter()
+            .map(|data| Directive::new(self, data))
     }
 
     /// The files that this was compiled from.
@@ -75,7 +80,11 @@ impl Program {
     /// The file that [`Span::file`] refers to.
     pub fn source(&self, file: u32) -> Source<'_> {
         let file = &self.data.files[file];
-        Source { name: self.str(file.name), text: self.str(file.text), layer: file.layer }
+        Source {
+            name: self.str(file.name),
+            text: self.str(file.text),
+            layer: file.layer,
+        }
     }
 
     /// The text at `span`.
@@ -108,7 +117,11 @@ impl Program {
     /// Borrows a stored program. `words` must be aligned to four bytes.
     pub fn from_image(mut words: &'static [u8], text: &'static str) -> Option<Self> {
         let (data, code) = (Data::read(&mut words)?, Code::read(&mut words)?);
-        Some(Self { text: Cow::Borrowed(text), data, code })
+        Some(Self {
+            text: Cow::Borrowed(text),
+            data,
+            code,
+        })
     }
 
     pub(crate) fn str(&self, text: Text) -> &str {

@@ -71,7 +71,9 @@ impl<T: NoUninit + CheckedBitPattern> Pool<T> {
         let (length, rest) = image.split_first_chunk()?;
         let (bytes, rest) = rest.split_at_checked(u32::from_ne_bytes(*length) as usize)?;
         *image = rest;
-        Some(Self(Cow::Borrowed(bytemuck::checked::try_cast_slice(bytes).ok()?)))
+        Some(Self(Cow::Borrowed(
+            bytemuck::checked::try_cast_slice(bytes).ok()?,
+        )))
     }
 }
 

@@ -12,7 +12,11 @@ pub struct Relation<'p> {
 
 impl<'p> Relation<'p> {
     pub(super) fn new(program: &'p Program, id: RelationId) -> Self {
-        Self { program, id, data: &program.data.relations[id.0] }
+        Self {
+            program,
+            id,
+            data: &program.data.relations[id.0],
+        }
     }
 
     /// Its id.
@@ -52,17 +56,21 @@ impl<'p> Relation<'p> {
 
     /// Whether it depends on itself.
     pub fn is_recursive(self) -> bool {
-        !self.program.data.strata[self.data.stratum].recursive.is_empty()
+        !self.program.data.strata[self.data.stratum]
+            .recursive
+            .is_empty()
     }
 
     /// Its columns.
     pub fn columns(self) -> impl ExactSizeIterator<Item = Column<'p>> + Clone {
         let program = self.program;
-        program.data.columns[self.data.columns].iter().map(move |column| Column {
-            name: program.str(column.name),
-            doc: program.str(column.doc),
-            of: Type::new(program, column.of),
-        })
+        program.data.columns[self.data.columns]
+            .iter()
+            .map(move |column| Column {
+                name: program.str(column.name),
+                doc: program.str(column.doc),
+                of: Type::new(program, column.of),
+            })
     }
 
     /// The annotations on its declaration.
@@ -72,12 +80,16 @@ impl<'p> Relation<'p> {
 
     /// The first annotation with this key.
     pub fn annotation(self, key: &str) -> Option<Annotation<'p>> {
-        self.annotations().find(|annotation| annotation.key() == key)
+        self.annotations()
+            .find(|annotation| annotation.key() == key)
     }
 
     /// The rules that give it rows, in written order.
     pub fn rules(self) -> impl Iterator<Item = Rule<'p>> {
-        self.data.rules.indices().map(move |id| self.program.rule(RuleId(id)))
+        self.data
+            .rules
+            .indices()
+            .map(move |id| self.program.rule(RuleId(id)))
     }
 }
 
@@ -142,7 +154,9 @@ impl<'p> Type<'p> {
     /// What its `@[values]` lists.
     pub fn values(self) -> impl ExactSizeIterator<Item = &'p str> {
         let program = self.program;
-        program.data.texts[self.data().values].iter().map(|&text| program.str(text))
+        program.data.texts[self.data().values]
+            .iter()
+            .map(|&text| program.str(text))
     }
 }
 
@@ -156,7 +170,11 @@ pub struct Rule<'p> {
 
 impl<'p> Rule<'p> {
     pub(super) fn new(program: &'p Program, id: RuleId) -> Self {
-        Self { program, id, data: &program.data.rules[id.0] }
+        Self {
+            program,
+            id,
+            data: &program.data.rules[id.0],
+        }
     }
 
     /// Its id.
@@ -182,18 +200,22 @@ impl<'p> Rule<'p> {
     /// Its named variables, less those of aggregates.
     pub fn variables(self) -> impl Iterator<Item = Variable<'p>> {
         let program = self.program;
-        let all = program.data.variables[self.data.variables].iter().enumerate();
-        all.filter(|(_, data)| !data.name.is_empty()).map(move |(index, data)| Variable {
-            name: program.str(data.name),
-            of: Type::new(program, data.of),
-            index,
-        })
+        let all = program.data.variables[self.data.variables]
+            .iter()
+            .enumerate();
+        all.filter(|(_, data)| !data.name.is_empty())
+            .map(move |(index, data)| Variable {
+                name: program.str(data.name),
+                of: Type::new(program, data.of),
+                index,
+            })
     }
 
     /// The relations of its positive atoms.
     pub fn premises(self) -> impl Iterator<Item = RelationId> + 'p {
         let body = self.program.data.literals[self.data.body].iter();
-        body.filter(|literal| literal.kind == LiteralKind::Atom).map(|atom| atom.relation)
+        body.filter(|literal| literal.kind == LiteralKind::Atom)
+            .map(|atom| atom.relation)
     }
 
     /// The places of its negations and constraints.
@@ -201,7 +223,9 @@ impl<'p> Rule<'p> {
         let body = &self.program.data.literals[self.data.body][..self.data.written as usize];
         let parts = body.chunk_by(|a, b| a.span == b.span);
         let last = parts.filter_map(<[_]>::last);
-        last.filter(|last| last.kind != LiteralKind::Atom).map(|last| last.span).collect()
+        last.filter(|last| last.kind != LiteralKind::Atom)
+            .map(|last| last.span)
+            .collect()
     }
 }
 
@@ -225,7 +249,9 @@ pub struct Annotation<'p> {
 
 impl<'p> Annotation<'p> {
     fn all(program: &'p Program, list: List<AnnotationData>) -> impl Iterator<Item = Self> {
-        program.data.annotations[list].iter().map(move |data| Self { program, data })
+        program.data.annotations[list]
+            .iter()
+            .map(move |data| Self { program, data })
     }
 
     /// Its key.
@@ -255,7 +281,9 @@ impl<'p> Annotation<'p> {
 
     /// The relation that an `@[ask]` names.
     pub fn asked(self) -> Option<RelationId> {
-        self.program.data.literals[self.data.asked].first().map(|atom| atom.relation)
+        self.program.data.literals[self.data.asked]
+            .first()
+            .map(|atom| atom.relation)
     }
 }
 

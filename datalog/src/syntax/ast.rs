@@ -111,8 +111,17 @@ pub enum Kind<'s> {
 impl<'s> Term<'s> {
     /// Bounds the depth here, so that every later pass may recurse.
     pub fn new(span: Span, kind: Kind<'s>) -> Result<Self, Box<Diagnostic>> {
-        let mut term = Self { kind, span, depth: 0 };
-        term.depth = term.children().iter().map(|child| child.depth + 1).max().unwrap_or(0);
+        let mut term = Self {
+            kind,
+            span,
+            depth: 0,
+        };
+        term.depth = term
+            .children()
+            .iter()
+            .map(|child| child.depth + 1)
+            .max()
+            .unwrap_or(0);
         if term.depth > limits::NESTING {
             let message = format!("this is nested more than {} deep", limits::NESTING);
             return Err(Diagnostic::error(span, message).into());
@@ -136,13 +145,20 @@ impl<'s> Term<'s> {
     /// Visits each use of a variable, inside aggregates too if `deep`.
     pub fn variables(&self, deep: bool, visit: &mut impl FnMut(Name<'s>)) {
         let children = match &self.kind {
-            &Kind::Variable(text) => return visit(Name { text, span: self.span }),
+            &Kind::Variable(text) => {
+                return visit(Name {
+                    text,
+                    span: self.span,
+                });
+            }
             Kind::Aggregate(..) if !deep => return,
             // The second argument names a type.
             Kind::Atom(atom) if atom.name.text == "as" => atom.arguments.get(..1).unwrap_or(&[]),
             _ => self.children(),
         };
-        children.iter().for_each(|child| child.variables(deep, visit));
+        children
+            .iter()
+            .for_each(|child| child.variables(deep, visit));
     }
 
     /// The two sides of `name = value`.

@@ -5,8 +5,15 @@ use super::token::{Flaw, Token};
 use crate::operator::Operator;
 use crate::program::Direction;
 
-pub const DIRECTIVES: [&str; 7] =
-    ["decl", "type", "input", "output", "printsize", "plan", "pragma"];
+pub const DIRECTIVES: [&str; 7] = [
+    "decl",
+    "type",
+    "input",
+    "output",
+    "printsize",
+    "plan",
+    "pragma",
+];
 
 const QUALIFIERS: [&str; 12] = [
     "eqrel",
@@ -34,7 +41,8 @@ pub fn classify<'s>(text: &'s str, lexemes: Vec<Lexeme<'s>>) -> Vec<Lexeme<'s>> 
         match token {
             Token::Name(name) => {
                 let called = next == Some(&Token::Open);
-                if let Some((from, joined)) = after_dot(text, &mut out, (start, name, end), called) {
+                if let Some((from, joined)) = after_dot(text, &mut out, (start, name, end), called)
+                {
                     (start, token) = (from, joined);
                 } else if !called
                     && QUALIFIERS.contains(&name)
@@ -50,7 +58,9 @@ pub fn classify<'s>(text: &'s str, lexemes: Vec<Lexeme<'s>>) -> Vec<Lexeme<'s>> 
             // `min(a, b)` is the function, where `min (a) : …` is the aggregate.
             Token::Comma => {
                 let before = open.last().and_then(|index| index.checked_sub(1));
-                if let Some((from, token @ Token::Aggregate(_), to)) = before.and_then(|i| out.get_mut(i)) {
+                if let Some((from, token @ Token::Aggregate(_), to)) =
+                    before.and_then(|i| out.get_mut(i))
+                {
                     *token = Token::Name(&text[*from as usize..*to as usize]);
                 }
             }
@@ -62,7 +72,10 @@ pub fn classify<'s>(text: &'s str, lexemes: Vec<Lexeme<'s>>) -> Vec<Lexeme<'s>> 
 }
 
 fn declares(before: &[Lexeme]) -> bool {
-    matches!(before.last(), Some((_, Token::Decl | Token::Type | Token::Directive(_), _)))
+    matches!(
+        before.last(),
+        Some((_, Token::Decl | Token::Type | Token::Directive(_), _))
+    )
 }
 
 /// If `name` and a dot before it are one token, takes back its earlier parts and returns it.
@@ -72,18 +85,29 @@ fn after_dot<'s>(
     (start, name, end): (u32, &'s str, u32),
     called: bool,
 ) -> Option<(u32, Token<'s>)> {
-    let [before @ .., (dot, Token::Dot, dot_end)] = &out[..] else { return None };
+    let [before @ .., (dot, Token::Dot, dot_end)] = &out[..] else {
+        return None;
+    };
     if *dot_end != start {
         return None;
     }
     let dot = *dot;
-    let starts_line = text[..dot as usize].trim_end_matches([' ', '\t']).ends_with('\n') || before.is_empty();
+    let starts_line = text[..dot as usize]
+        .trim_end_matches([' ', '\t'])
+        .ends_with('\n')
+        || before.is_empty();
     let (kept, from, token) = match before {
-        [earlier @ .., (from, Token::Name(_), to)] if *to == dot && !ends_in_operator(earlier) => {
-            (earlier.len(), *from, Token::Name(&text[*from as usize..end as usize]))
-        }
+        [earlier @ .., (from, Token::Name(_), to)] if *to == dot && !ends_in_operator(earlier) => (
+            earlier.len(),
+            *from,
+            Token::Name(&text[*from as usize..end as usize]),
+        ),
         _ if called => return None,
-        _ => (before.len(), dot, directive(name).or(starts_line.then_some(Token::Flawed(Flaw::UnknownDirective)))?),
+        _ => (
+            before.len(),
+            dot,
+            directive(name).or(starts_line.then_some(Token::Flawed(Flaw::UnknownDirective)))?,
+        ),
     };
     out.truncate(kept);
     Some((from, token))
@@ -95,7 +119,29 @@ fn ends_in_operator(before: &[Lexeme]) -> bool {
     !matches!(
         before,
         [] | [.., (_, Type, _), _, (_, Equal, _)]
-            | [.., (_, Name(_) | Qualifier(_) | Decl | Type | Directive(_) | Dot | If | Comma | Semicolon | Colon | Bang | Bar | Subtype | Open | Close | OpenBrace, _)]
+            | [
+                ..,
+                (
+                    _,
+                    Name(_)
+                        | Qualifier(_)
+                        | Decl
+                        | Type
+                        | Directive(_)
+                        | Dot
+                        | If
+                        | Comma
+                        | Semicolon
+                        | Colon
+                        | Bang
+                        | Bar
+                        | Subtype
+                        | Open
+                        | Close
+                        | OpenBrace,
+                    _
+                )
+            ]
     )
 }
 
@@ -120,7 +166,10 @@ fn directive(name: &str) -> Option<Token<'static>> {
 
 fn aggregate(name: &str, next: &Token) -> Option<Token<'static>> {
     use Token::*;
-    let target = matches!(next, Name(_) | Number(_) | String(_) | Open | Minus | BitNot | Not);
+    let target = matches!(
+        next,
+        Name(_) | Number(_) | String(_) | Open | Minus | BitNot | Not
+    );
     Some(match name {
         "count" if *next == Colon => Count,
         "sum" if target => Aggregate(Operator::Sum),

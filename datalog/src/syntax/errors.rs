@@ -12,14 +12,28 @@ pub fn describe(file: u32, text: &str, lexemes: &[Lexeme], failure: Failure) -> 
         ParseError::User { error } => return *error,
         ParseError::UnrecognizedToken { token, expected } => (token, expected),
         ParseError::ExtraToken { token } => (token, Vec::new()),
-        ParseError::InvalidToken { location } => ((location, Token::Flawed(Flaw::Character), location), Vec::new()),
+        ParseError::InvalidToken { location } => (
+            (location, Token::Flawed(Flaw::Character), location),
+            Vec::new(),
+        ),
         ParseError::UnrecognizedEof { location, expected } => {
             let start = lexemes.last().map_or(location, |last| last.0);
             let message = format!("expected {} after this", alternatives(&expected));
-            return Diagnostic::error(Span { file, start, end: location }, message);
+            return Diagnostic::error(
+                Span {
+                    file,
+                    start,
+                    end: location,
+                },
+                message,
+            );
         }
     };
-    let span = Span { file, start, end: text.ceil_char_boundary(end as usize) as u32 };
+    let span = Span {
+        file,
+        start,
+        end: text.ceil_char_boundary(end as usize) as u32,
+    };
     let found = &text[span.range()];
     let expects = |what: &str| expected.iter().any(|name| name.trim_matches('"') == what);
     let previous = lexemes[..lexemes.partition_point(|lexeme| lexeme.0 < start)].last();
@@ -32,11 +46,18 @@ pub fn describe(file: u32, text: &str, lexemes: &[Lexeme], failure: Failure) -> 
             let message = format!("expected {}, found `{found}`", alternatives(&expected));
             let error = Diagnostic::error(span, message);
             match (token, previous) {
-                (Token::Equal, Some((_, Token::Equal, _))) => error.help("compare with a single `=`"),
+                (Token::Equal, Some((_, Token::Equal, _))) => {
+                    error.help("compare with a single `=`")
+                }
                 (Token::BitAnd, Some((_, Token::BitAnd, _))) => error.help("`,` means \"and\""),
                 (Token::Bar, _) if expects(";") => error.help("`;` means \"or\""),
-                (_, Some(&(start, _, end))) if expects(".") && text[end as usize..span.start as usize].contains('\n') => {
-                    error.related(Span { file, start, end }, "is a `.` or a `,` missing after this?")
+                (_, Some(&(start, _, end)))
+                    if expects(".") && text[end as usize..span.start as usize].contains('\n') =>
+                {
+                    error.related(
+                        Span { file, start, end },
+                        "is a `.` or a `,` missing after this?",
+                    )
                 }
                 _ => error,
             }
@@ -46,9 +67,19 @@ pub fn describe(file: u32, text: &str, lexemes: &[Lexeme], failure: Failure) -> 
 
 fn flawed(flaw: Flaw, span: Span, found: &str) -> Diagnostic {
     let error = |message: &str| Diagnostic::error(span, message);
-    let opening = |length, message: &str| Diagnostic::error(Span { end: span.start + length, ..span }, message);
+    let opening = |length, message: &str| {
+        Diagnostic::error(
+            Span {
+                end: span.start + length,
+                ..span
+            },
+            message,
+        )
+    };
     match flaw {
-        Flaw::Character if found == "'" => error("unexpected `'`").help("strings take double quotes"),
+        Flaw::Character if found == "'" => {
+            error("unexpected `'`").help("strings take double quotes")
+        }
         Flaw::Character => error(&format!("unexpected character `{}`", found.escape_debug())),
         Flaw::Range => error("this number does not fit in 32 bits"),
         Flaw::Escape => error("this string has an unknown escape")
@@ -56,7 +87,9 @@ fn flawed(flaw: Flaw, span: Span, found: &str) -> Diagnostic {
         Flaw::OpenString => opening(1, "this string is not closed on its line"),
         Flaw::OpenComment => opening(2, "this comment is never closed"),
         Flaw::OpenAnnotation => error("this annotation is empty or never closed"),
-        Flaw::UnknownDirective => error(&format!("unknown directive `{found}`")).suggest(&found[1..], DIRECTIVES),
+        Flaw::UnknownDirective => {
+            error(&format!("unknown directive `{found}`")).suggest(&found[1..], DIRECTIVES)
+        }
         Flaw::Unsupported(feature) => Diagnostic::unsupported(span, feature),
     }
 }
@@ -68,7 +101,12 @@ fn alternatives(expected: &[String]) -> String {
         return "a declaration or a rule".into();
     }
     if names.contains(&"_") {
-        return if names.contains(&"!") { "an atom or a value" } else { "a value" }.into();
+        return if names.contains(&"!") {
+            "an atom or a value"
+        } else {
+            "a value"
+        }
+        .into();
     }
     let operator = names.contains(&"+");
     let punctuation = [",", ";", ".", ")", "}", ":"];
@@ -76,7 +114,13 @@ fn alternatives(expected: &[String]) -> String {
         .iter()
         .filter(|name| !operator || punctuation.contains(name))
         .filter(|&&name| name != "count")
-        .map(|name| if name.contains(' ') { name.to_string() } else { format!("`{name}`") })
+        .map(|name| {
+            if name.contains(' ') {
+                name.to_string()
+            } else {
+                format!("`{name}`")
+            }
+        })
         .chain(operator.then(|| "an operator".into()))
         .collect();
     match words.pop() {

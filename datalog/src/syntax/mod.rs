@@ -26,11 +26,16 @@ type Failure<'s> = ParseError<u32, Token<'s>, Box<Diagnostic>>;
 pub fn parse<'s>(file: u32, source: Source<'s>, diagnostics: &mut Vec<Diagnostic>) -> File<'s> {
     let mut parsed = File::default();
     let lexemes = lex(file, source.text, &mut parsed);
-    let mut sink = Sink { file, items: &mut parsed.items };
+    let mut sink = Sink {
+        file,
+        items: &mut parsed.items,
+    };
     if source.layer == Layer::Query {
         match sink.term(&lexemes) {
             Ok(body) => sink.items.push(Item::Query(body)),
-            Err(failure) => diagnostics.push(errors::describe(file, source.text, &lexemes, failure)),
+            Err(failure) => {
+                diagnostics.push(errors::describe(file, source.text, &lexemes, failure))
+            }
         }
         return parsed;
     }
@@ -47,10 +52,12 @@ pub fn parse<'s>(file: u32, source: Source<'s>, diagnostics: &mut Vec<Diagnostic
         }
     }
     if failed {
-        parsed.damaged.extend(lexemes.windows(2).filter_map(|pair| match pair {
-            [(_, Token::Decl | Token::Type, _), (_, Token::Name(name), _)] => Some(*name),
-            _ => None,
-        }));
+        parsed
+            .damaged
+            .extend(lexemes.windows(2).filter_map(|pair| match pair {
+                [(_, Token::Decl | Token::Type, _), (_, Token::Name(name), _)] => Some(*name),
+                _ => None,
+            }));
     }
     parsed
 }
@@ -69,7 +76,11 @@ fn resume<'a, 's>(lexemes: &'a [Lexeme<'s>], offset: u32) -> &'a [Lexeme<'s>] {
 /// The tokens of `text`, less doc comments and annotations, which go to `parsed`.
 fn lex<'s>(file: u32, text: &'s str, parsed: &mut File<'s>) -> Vec<Lexeme<'s>> {
     let mut tokens = Token::lexer(text).spanned().map(|(token, range)| {
-        (range.start as u32, token.unwrap_or_else(Token::Flawed), range.end as u32)
+        (
+            range.start as u32,
+            token.unwrap_or_else(Token::Flawed),
+            range.end as u32,
+        )
     });
     let mut lexemes = Vec::new();
     let mut preamble: Option<Preamble> = None;
@@ -79,16 +90,23 @@ fn lex<'s>(file: u32, text: &'s str, parsed: &mut File<'s>) -> Vec<Lexeme<'s>> {
             Token::Annotation => match annotation(file, text, start, &mut tokens) {
                 // An inner annotation, `@![…]`, means nothing here.
                 Some(_) if end - start == 3 => {}
-                Some(annotation) => preamble.get_or_insert_default().annotations.push(annotation),
+                Some(annotation) => preamble
+                    .get_or_insert_default()
+                    .annotations
+                    .push(annotation),
                 None => lexemes.push((start, Token::Flawed(Flaw::OpenAnnotation), end)),
             },
             token => {
-                parsed.preambles.extend(preamble.take().map(|preamble| (start, preamble)));
+                parsed
+                    .preambles
+                    .extend(preamble.take().map(|preamble| (start, preamble)));
                 lexemes.push((start, token, end));
             }
         }
     }
-    parsed.preambles.extend(preamble.map(|preamble| (text.len() as u32, preamble)));
+    parsed
+        .preambles
+        .extend(preamble.map(|preamble| (text.len() as u32, preamble)));
     context::classify(text, lexemes)
 }
 
@@ -113,15 +131,30 @@ fn annotation<'s>(
         inside.push(lexeme);
     };
     let &(from, _, to) = inside.first()?;
-    let span = Span { file, start: from, end: to };
-    let key = Name { text: &text[span.range()], span };
-    let term = Sink { file, items: &mut Vec::new() }.term(&inside);
+    let span = Span {
+        file,
+        start: from,
+        end: to,
+    };
+    let key = Name {
+        text: &text[span.range()],
+        span,
+    };
+    let term = Sink {
+        file,
+        items: &mut Vec::new(),
+    }
+    .term(&inside);
     let arguments = match term.map(|term| term.kind) {
         Ok(Kind::Variable(_)) => Some(Vec::new()),
         Ok(Kind::Atom(atom)) => Some(atom.arguments),
         _ => None,
     };
-    Some(Annotation { key, span: Span { file, start, end }, arguments })
+    Some(Annotation {
+        key,
+        span: Span { file, start, end },
+        arguments,
+    })
 }
 
 /// Where the grammar puts what it reads.
@@ -137,10 +170,18 @@ enum Parsed<'s> {
 
 impl<'s> Sink<'s, '_> {
     fn span(&self, start: u32, end: u32) -> Span {
-        Span { file: self.file, start, end }
+        Span {
+            file: self.file,
+            start,
+            end,
+        }
     }
 
-    fn parse(&mut self, goal: Token<'s>, lexemes: &[Lexeme<'s>]) -> Result<Parsed<'s>, Failure<'s>> {
+    fn parse(
+        &mut self,
+        goal: Token<'s>,
+        lexemes: &[Lexeme<'s>],
+    ) -> Result<Parsed<'s>, Failure<'s>> {
         let mut tokens = std::iter::once((0, goal, 0)).chain(lexemes.iter().cloned());
         // One iterator type, so that the generated parser is compiled once.
         let tokens: &mut dyn Iterator<Item = Lexeme<'s>> = &mut tokens;

@@ -168,7 +168,11 @@ fn string<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> Result<Cow<'s, str>, Flaw> {
         return Err(Flaw::OpenString);
     }
     lexer.bump(1);
-    if raw.contains('\\') { unescape(raw).map(Cow::Owned) } else { Ok(Cow::Borrowed(raw)) }
+    if raw.contains('\\') {
+        unescape(raw).map(Cow::Owned)
+    } else {
+        Ok(Cow::Borrowed(raw))
+    }
 }
 
 const ESCAPES: [(char, char); 10] = [
@@ -190,7 +194,11 @@ fn unescape(raw: &str) -> Result<String, Flaw> {
     while let Some(mut c) = chars.next() {
         if c == '\\' {
             let letter = chars.next();
-            c = ESCAPES.iter().find(|escape| Some(escape.0) == letter).ok_or(Flaw::Escape)?.1;
+            c = ESCAPES
+                .iter()
+                .find(|escape| Some(escape.0) == letter)
+                .ok_or(Flaw::Escape)?
+                .1;
         }
         text.push(c);
     }
@@ -226,7 +234,9 @@ fn block_comment<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> FilterResult<&'s str, 
     let rest = lexer.remainder();
     let end = rest.find("*/");
     lexer.bump(end.map_or(rest.len(), |end| end + 2));
-    end.map_or(FilterResult::Error(Flaw::OpenComment), |_| FilterResult::Skip)
+    end.map_or(FilterResult::Error(Flaw::OpenComment), |_| {
+        FilterResult::Skip
+    })
 }
 
 fn preprocessor<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> Flaw {

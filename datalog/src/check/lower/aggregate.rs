@@ -10,11 +10,21 @@ use crate::syntax::ast::{Name, Term};
 use crate::{Diagnostic, Span};
 
 impl<'s> Lowering<'_, 's> {
-    pub(super) fn aggregate(&mut self, operator: Operator, terms: &[Term<'s>], span: Span) -> Operand {
+    pub(super) fn aggregate(
+        &mut self,
+        operator: Operator,
+        terms: &[Term<'s>],
+        span: Span,
+    ) -> Operand {
         let (body, target) = (&terms[0], terms.get(1));
         let body = match alternatives(body, false).map(<[_; 1]>::try_from) {
             Some(Ok([conjunction])) => conjunction,
-            Some(Err(_)) => return self.fail(Diagnostic::error(body.span, "an aggregate cannot hold a disjunction")),
+            Some(Err(_)) => {
+                return self.fail(Diagnostic::error(
+                    body.span,
+                    "an aggregate cannot hold a disjunction",
+                ));
+            }
             None => return self.fail(Diagnostic::error(body.span, "this aggregate is too large")),
         };
         let locals = self.target_locals(&body, target);
@@ -31,26 +41,49 @@ impl<'s> Lowering<'_, 's> {
         let value = self.inside(&body, target, &[&locals[..], &witnesses].concat(), span);
         let parts = std::mem::replace(&mut self.parts, outer_parts);
 
-        let used = parts.iter().flat_map(Part::variables).chain(value.0.variable());
+        let used = parts
+            .iter()
+            .flat_map(Part::variables)
+            .chain(value.0.variable());
         let mut shared: Vec<_> = used.filter(|&variable| variable < first_local).collect();
         shared.sort_unstable();
         shared.dedup();
-        let shared = shared.into_iter().map(|variable| (Operand::of_variable(variable), span));
+        let shared = shared
+            .into_iter()
+            .map(|variable| (Operand::of_variable(variable), span));
         let operands = [(result, span), value].into_iter().chain(shared).collect();
         let distinct = operator == Operator::Sum && !is_one_plain_atom(&parts);
-        let operator = if distinct { Operator::SumDistinct } else { operator };
-        self.push(Part { body: parts, ..Part::new(LiteralKind::Aggregate, operator, operands, self.condition) });
+        let operator = if distinct {
+            Operator::SumDistinct
+        } else {
+            operator
+        };
+        self.push(Part {
+            body: parts,
+            ..Part::new(LiteralKind::Aggregate, operator, operands, self.condition)
+        });
 
         // The witnesses are the rows of the body, read again, that reach the extreme.
         if !witnesses.is_empty() {
             let operands = vec![(result, span), self.inside(&body, target, &locals, span)];
-            self.push(Part::new(LiteralKind::Test, Operator::Equal, operands, self.condition));
+            self.push(Part::new(
+                LiteralKind::Test,
+                Operator::Equal,
+                operands,
+                self.condition,
+            ));
         }
         result
     }
 
     /// Lowers `body` in a scope where `fresh` hide their namesakes, and gives the target's value.
-    fn inside(&mut self, body: &[Condition<'_, 's>], target: Option<&Term<'s>>, fresh: &[Name<'s>], span: Span) -> (Operand, Span) {
+    fn inside(
+        &mut self,
+        body: &[Condition<'_, 's>],
+        target: Option<&Term<'s>>,
+        fresh: &[Name<'s>],
+        span: Span,
+    ) -> (Operand, Span) {
         let depth = self.scope.len();
         let visible = self.scope.iter().map(|&(name, _)| name);
         let shared = visible.filter(|&name| fresh.iter().all(|other| other.text != name));
@@ -70,7 +103,11 @@ impl<'s> Lowering<'_, 's> {
     }
 
     /// The target's variables that the body binds. They are local whatever the rule has.
-    fn target_locals(&self, body: &[Condition<'_, 's>], target: Option<&Term<'s>>) -> Vec<Name<'s>> {
+    fn target_locals(
+        &self,
+        body: &[Condition<'_, 's>],
+        target: Option<&Term<'s>>,
+    ) -> Vec<Name<'s>> {
         let mut locals = distinct_variables(target.into_iter());
         let visible = self.scope.iter().map(|&(name, _)| name);
         let others = visible.filter(|&name| locals.iter().all(|local| local.text != name));
@@ -104,7 +141,11 @@ fn distinct_variables<'t, 's: 't>(terms: impl Iterator<Item = &'t Term<'s>>) -> 
 
 /// Soufflé sums such a body row by row, and any other over the values of its named variables.
 fn is_one_plain_atom(parts: &[Part]) -> bool {
-    let repeats = |atom: &Part| atom.variables().enumerate().any(|(i, v)| atom.variables().take(i).any(|w| w == v));
+    let repeats = |atom: &Part| {
+        atom.variables()
+            .enumerate()
+            .any(|(i, v)| atom.variables().take(i).any(|w| w == v))
+    };
     let mut atoms = parts.iter().filter(|part| part.kind == LiteralKind::Atom);
     !atoms.next().is_some_and(repeats)
         && atoms.next().is_none()

@@ -35,17 +35,36 @@ impl<'c, 's> Lowering<'c, 's> {
     ) -> Option<Clause<'s>> {
         let (clause, scope, parts, condition, size, failed) = Default::default();
         let grounded = grounded_names(body, Vec::new());
-        let mut this = Self { checker, clause, scope, grounded, parts, condition, size, failed };
+        let mut this = Self {
+            checker,
+            clause,
+            scope,
+            grounded,
+            parts,
+            condition,
+            size,
+            failed,
+        };
         let arguments = head.iter().flat_map(|head| &head.arguments);
         this.declare_new(arguments.chain(body.iter().map(|condition| condition.term)));
-        this.clause.variables.iter_mut().for_each(|variable| variable.outermost = true);
+        this.clause
+            .variables
+            .iter_mut()
+            .for_each(|variable| variable.outermost = true);
 
         this.conditions(body);
         this.clause.written = this.parts.len();
         if let Some(head) = head {
             this.condition = head.span;
-            for wildcard in head.arguments.iter().filter(|term| matches!(term.kind, Kind::Wildcard)) {
-                this.fail(Diagnostic::error(wildcard.span, "the head of a rule cannot hold `_`"));
+            for wildcard in head
+                .arguments
+                .iter()
+                .filter(|term| matches!(term.kind, Kind::Wildcard))
+            {
+                this.fail(Diagnostic::error(
+                    wildcard.span,
+                    "the head of a rule cannot hold `_`",
+                ));
             }
             this.clause.head = this.atom(LiteralKind::Atom, head);
         }
@@ -53,7 +72,10 @@ impl<'c, 's> Lowering<'c, 's> {
             let ask = this.ask(atom);
             this.clause.asks.extend(ask.map(|ask| (position, ask)));
         }
-        (!this.failed).then_some(Clause { body: this.parts, ..this.clause })
+        (!this.failed).then_some(Clause {
+            body: this.parts,
+            ..this.clause
+        })
     }
 
     fn fail(&mut self, error: Diagnostic) -> Operand {
@@ -63,7 +85,12 @@ impl<'c, 's> Lowering<'c, 's> {
     }
 
     fn variable(&mut self, name: &'s str, span: Span) -> Operand {
-        self.clause.variables.push(Variable { name, span, outermost: false, inferred: None });
+        self.clause.variables.push(Variable {
+            name,
+            span,
+            outermost: false,
+            inferred: None,
+        });
         Operand::of_variable(self.clause.variables.len() - 1)
     }
 
@@ -73,7 +100,10 @@ impl<'c, 's> Lowering<'c, 's> {
     }
 
     fn lookup(&self, name: &str) -> Option<Operand> {
-        self.scope.iter().rfind(|(other, _)| *other == name).map(|&(_, variable)| variable)
+        self.scope
+            .iter()
+            .rfind(|(other, _)| *other == name)
+            .map(|&(_, variable)| variable)
     }
 
     /// Declares the variables of `terms` that are not in scope, leaving out those of aggregates.
@@ -93,7 +123,10 @@ impl<'c, 's> Lowering<'c, 's> {
     fn push(&mut self, part: Part) {
         self.size += 1;
         if self.size == limits::LITERALS + 1 {
-            let message = format!("a rule may have {} atoms and operators at most", limits::LITERALS);
+            let message = format!(
+                "a rule may have {} atoms and operators at most",
+                limits::LITERALS
+            );
             self.fail(Diagnostic::error(part.span, message));
         }
         self.parts.push(part);
@@ -107,11 +140,19 @@ impl<'c, 's> Lowering<'c, 's> {
                 &Kind::Bool(holds) if holds != negated => {}
                 Kind::Bool(_) => {
                     let zero = (self.number(0, term.span), term.span);
-                    self.push(Part::new(LiteralKind::Test, Operator::NotEqual, vec![zero; 2], term.span));
+                    self.push(Part::new(
+                        LiteralKind::Test,
+                        Operator::NotEqual,
+                        vec![zero; 2],
+                        term.span,
+                    ));
                 }
                 Kind::Comparison(operator, sides) => self.comparison(*operator, sides, negated),
                 Kind::Atom(atom) => self.predicate(atom, negated),
-                _ => drop(self.fail(Diagnostic::error(term.span, "expected an atom or a comparison, found a value"))),
+                _ => drop(self.fail(Diagnostic::error(
+                    term.span,
+                    "expected an atom or a comparison, found a value",
+                ))),
             }
         }
         self.condition = outer;
@@ -130,7 +171,12 @@ impl<'c, 's> Lowering<'c, 's> {
 
     fn test(&mut self, operator: Operator, a: &Term<'s>, b: &Term<'s>) {
         let operands = vec![self.value(a), self.value(b)];
-        self.push(Part::new(LiteralKind::Test, operator, operands, self.condition));
+        self.push(Part::new(
+            LiteralKind::Test,
+            operator,
+            operands,
+            self.condition,
+        ));
     }
 
     fn predicate(&mut self, atom: &Atom<'s>, negated: bool) {
@@ -140,8 +186,15 @@ impl<'c, 's> Lowering<'c, 's> {
             ("match", false) => Operator::Matches,
             ("match", true) => Operator::NotMatches,
             _ => {
-                let kind = if negated { LiteralKind::Negation } else { LiteralKind::Atom };
-                return self.atom(kind, atom).into_iter().for_each(|part| self.push(part));
+                let kind = if negated {
+                    LiteralKind::Negation
+                } else {
+                    LiteralKind::Atom
+                };
+                return self
+                    .atom(kind, atom)
+                    .into_iter()
+                    .for_each(|part| self.push(part));
             }
         };
         let [a, b] = &atom.arguments[..] else {
@@ -152,14 +205,18 @@ impl<'c, 's> Lowering<'c, 's> {
             && let Err(error) = crate::eval::whole_match(pattern)
         {
             let warning = Diagnostic::warning(a.span, format!("this pattern is invalid: {error}"));
-            self.checker.report(warning.help("with it, neither `match` nor `!match` ever holds"));
+            self.checker
+                .report(warning.help("with it, neither `match` nor `!match` ever holds"));
         }
         self.test(operator, a, b);
     }
 
     fn wrong_count(&mut self, atom: &Atom, expected: &str) -> Operand {
         let (name, given) = (atom.name.text, atom.arguments.len());
-        self.fail(Diagnostic::error(atom.span, format!("`{name}` takes {expected}, not {given}")))
+        self.fail(Diagnostic::error(
+            atom.span,
+            format!("`{name}` takes {expected}, not {given}"),
+        ))
     }
 
     fn atom(&mut self, kind: LiteralKind, atom: &Atom<'s>) -> Option<Part> {
@@ -175,8 +232,14 @@ impl<'c, 's> Lowering<'c, 's> {
 
     fn ask(&mut self, atom: &Atom<'s>) -> Option<Part> {
         for term in &atom.arguments {
-            if !matches!(term.kind, Kind::Variable(_) | Kind::Wildcard | Kind::Number(_) | Kind::String(_)) {
-                self.fail(Diagnostic::error(term.span, "`ask` takes only variables, constants and `_`"));
+            if !matches!(
+                term.kind,
+                Kind::Variable(_) | Kind::Wildcard | Kind::Number(_) | Kind::String(_)
+            ) {
+                self.fail(Diagnostic::error(
+                    term.span,
+                    "`ask` takes only variables, constants and `_`",
+                ));
                 return None;
             }
         }
@@ -188,14 +251,22 @@ impl<'c, 's> Lowering<'c, 's> {
         let span = term.span;
         let operand = match &term.kind {
             _ if self.size > limits::LITERALS => Operand::ANY,
-            &Kind::Variable(name) => self.lookup(name).unwrap_or_else(|| self.unknown_variable(name, span)),
+            &Kind::Variable(name) => self
+                .lookup(name)
+                .unwrap_or_else(|| self.unknown_variable(name, span)),
             &Kind::Number(number) => self.number(number, span),
             Kind::String(text) => self.string(text, span),
             Kind::Operation(operator, terms) => self.operation(*operator, terms, span),
             Kind::Atom(call) => self.call(call),
             Kind::Aggregate(operator, terms) => self.aggregate(*operator, terms, span),
-            Kind::Wildcard => self.fail(Diagnostic::error(span, "`_` can only be a whole argument of an atom")),
-            _ => self.fail(Diagnostic::error(span, "expected a value, found a condition")),
+            Kind::Wildcard => self.fail(Diagnostic::error(
+                span,
+                "`_` can only be a whole argument of an atom",
+            )),
+            _ => self.fail(Diagnostic::error(
+                span,
+                "expected a value, found a condition",
+            )),
         };
         (operand, span)
     }
@@ -217,7 +288,12 @@ impl<'c, 's> Lowering<'c, 's> {
     fn compute(&mut self, operator: Operator, inputs: &[(Operand, Span)], span: Span) -> Operand {
         let result = self.variable("", span);
         let operands = [&[(result, span)], inputs].concat();
-        self.push(Part::new(LiteralKind::Compute, operator, operands, self.condition));
+        self.push(Part::new(
+            LiteralKind::Compute,
+            operator,
+            operands,
+            self.condition,
+        ));
         result
     }
 
@@ -227,14 +303,18 @@ impl<'c, 's> Lowering<'c, 's> {
             return self.fail(match name {
                 "range" | "autoinc" => Diagnostic::unsupported(span, &format!("`{name}`")),
                 "to_float" | "itof" | "ftoi" => Diagnostic::unsupported(span, "floats"),
-                "to_unsigned" | "itou" | "utoi" => Diagnostic::unsupported(span, "unsigned numbers"),
+                "to_unsigned" | "itou" | "utoi" => {
+                    Diagnostic::unsupported(span, "unsigned numbers")
+                }
                 _ => Diagnostic::error(span, format!("unknown function `{name}`"))
                     .help("a relation cannot be used as a value")
                     .suggest(name, Operator::function_names()),
             });
         };
         match (arity, &call.arguments[..]) {
-            (Some(arity), given) if given.len() != arity => self.wrong_count(call, &counted(arity, "argument")),
+            (Some(arity), given) if given.len() != arity => {
+                self.wrong_count(call, &counted(arity, "argument"))
+            }
             (Some(_), [value, of]) if operator == Operator::Cast => self.cast(value, of, call.span),
             (Some(_), given) => self.operation(operator, given, call.span),
             (None, []) => self.wrong_count(call, "some arguments"),
@@ -242,7 +322,10 @@ impl<'c, 's> Lowering<'c, 's> {
                 let first = self.value(first);
                 let step = |so_far, term| {
                     let next = self.value(term);
-                    (self.compute(operator, &[so_far, next], call.span), call.span)
+                    (
+                        self.compute(operator, &[so_far, next], call.span),
+                        call.span,
+                    )
                 };
                 rest.iter().fold(first, step).0
             }
@@ -254,9 +337,16 @@ impl<'c, 's> Lowering<'c, 's> {
             return self.fail(Diagnostic::error(of.span, "expected the name of a type"));
         };
         let result = self.operation(Operator::Cast, std::slice::from_ref(value), span);
-        let of = self.checker.type_named(Name { text, span: of.span });
+        let of = self.checker.type_named(Name {
+            text,
+            span: of.span,
+        });
         self.failed |= of.is_none();
-        let inferred = of.map(|of| Inferred { values: self.checker.types.values(of).clone(), of, span });
+        let inferred = of.map(|of| Inferred {
+            values: self.checker.types.values(of).clone(),
+            of,
+            span,
+        });
         if let Some(variable) = result.variable() {
             self.clause.variables[variable].inferred = inferred;
         }
@@ -289,10 +379,17 @@ impl<'c, 's> Lowering<'c, 's> {
     fn constant(&mut self, primitive: Primitive, number: i32, text: Text, span: Span) -> Operand {
         let index = self.checker.program.data.constants.len();
         if index == limits::CONSTANTS {
-            let message = format!("rules may hold {} different constants at most", limits::CONSTANTS);
+            let message = format!(
+                "rules may hold {} different constants at most",
+                limits::CONSTANTS
+            );
             self.fail(Diagnostic::error(span, message).help("those of plain facts do not count"));
         }
-        self.checker.program.data.constants.add([Constant { primitive, number, text }]);
+        self.checker.program.data.constants.add([Constant {
+            primitive,
+            number,
+            text,
+        }]);
         Operand::of_constant(index)
     }
 }

@@ -1,0 +1,184 @@
+//! The rules at work on one module.
+
+use std::cmp::Reverse;
+use std::fmt::Write;
+
+use shadelog_datalog::{Database, Fact, RelationId, Stopped, Symbol, Type};
+use shadelog_facts::{InputError, Module, Node, Relation};
+
+use crate::story::Narrator;
+use crate::{Detail, Lint, Places, Rules, Selection, Severity, Story, contract, template};
+
+/// One module's facts, and whatever has been derived from them so far.
+pub struct Analysis<'r> {
+    pub(crate) rules: &'r Rules,
+    pub(crate) database: Database<'r>,
+    pub(crate) narrator: Narrator,
+    module: Module,
+    node: Type<'r>,
+}
+
+/// A row of a lint.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding<'r> {
+    /// The lint's name.
+    pub lint: &'r str,
+    /// The row's `severity` column, or else what the lint declares.
+    pub severity: Severity,
+    /// What is wrong.
+    pub message: String,
+    /// A few words for under the place.
+    pub label: Option<String>,
+    /// The lint's advice. Its [`Story`] may have better.
+    pub help: Option<String>,
+    /// Where it points.
+    pub at: Node,
+    /// The row, whose story [`Analysis::story`] tells.
+    pub fact: Fact,
+}
+
+impl<'r> Analysis<'r> {
+    /// Takes the rows out of `module`, which was lowered for `selection`. Computes nothing yet.
+    pub fn new(rules: &'r Rules, selection: &Selection, mut module: Module) -> Self {
+        let program = rules.program();
+        let mut database = Database::new(program, module.facts.take_symbols());
+        for (relation, id) in rules.schema() {
+            let cells = match relation {
+                Relation::Requested => {
+                    let names = selection
+                        .requested
+                        .iter()
+                        .map(|&id| program.relation(id).name());
+                    names.map(|name| database.intern(name).0).collect()
+                }
+                _ => module.facts.take_cells(relation),
+            };
+            database.load(id, cells);
+        }
+        Self {
+            rules,
+            database,
+            narrator: Narrator::default(),
+            module,
+            node: contract::node_type(program),
+        }
+    }
+
+    /// The module, for its places and its suppressions. Its rows have moved to the database.
+    pub fn module(&self) -> &Module {
+        &self.module
+    }
+
+    /// The rows, for symbols, costs and proofs.
+    pub fn database(&self) -> &Database<'r> {
+        &self.database
+    }
+
+    /// The rows, for limits, costs, queries and proofs.
+    pub fn database_mut(&mut self) -> &mut Database<'r> {
+        &mut self.database
+    }
+
+    /// The findings of `lint`, in order of node and message. Rows that agree on both are one.
+    pub fn findings(&mut self, lint: Lint<'r>) -> Result<Vec<Finding<'r>>, Box<InputError>> {
+        self.compute(lint.id())?;
+        let mut findings: Vec<_> = self
+            .database
+            .facts(lint.id())
+            .filter_map(|fact| self.finding(lint, fact))
+            .collect();
+        findings.sort_by(|a, b| {
+            (a.at, &a.message, Reverse(a.severity)).cmp(&(b.at, &b.message, Reverse(b.severity)))
+        });
+        findings.dedup_by(|later, first| (later.at, &later.message) == (first.at, &first.message));
+        Ok(findings)
+    }
+
+    /// The notes and the help that the proof of `fact` holds.
+    pub fn story(&mut self, fact: Fact, detail: Detail) -> Result<Story, Box<InputError>> {
+        self.narrate(fact, detail)
+            .map_err(|stopped| self.explain(stopped))
+    }
+
+    /// Computes `relation`, and gives its facts with their cells.
+    pub fn rows(
+        &mut self,
+        relation: RelationId,
+    ) -> Result<impl ExactSizeIterator<Item = (Fact, &[u32])>, Box<InputError>> {
+        self.compute(relation)?;
+        Ok(self
+            .database
+            .facts(relation)
+            .zip(self.database.rows(relation)))
+    }
+
+    /// The text of a cell of a symbol column.
+    pub fn symbol(&self, cell: u32) -> &str {
+        self.database.symbols().text(Symbol(cell))
+    }
+
+    /// Whether cells of this type are nodes.
+    pub fn is_node(&self, of: Type) -> bool {
+        of.is_within(self.node)
+    }
+
+    fn compute(&mut self, relation: RelationId) -> Result<(), Box<InputError>> {
+        self.database
+            .compute(relation)
+            .map_err(|stopped| self.explain(stopped))
+    }
+
+    fn explain(&self, stopped: Stopped) -> Box<InputError> {
+        Places::new(self.rules.program().sources())
+            .error(*stopped)
+            .into()
+    }
+
+    /// `None` if the row's severity is "off".
+    fn finding(&self, lint: Lint<'r>, fact: Fact) -> Option<Finding<'r>> {
+        let cells = self.database.cells(fact);
+        let column = |name: &str| {
+            let mut columns = lint.relation().columns().zip(cells);
+            columns
+                .find(|(column, _)| column.name == name)
+                .map(|(column, &cell)| (column.of, cell))
+        };
+        let severity = match column("severity").map(|(_, cell)| self.symbol(cell)) {
+            Some("off") => return None,
+            word => word
+                .and_then(Severity::from_word)
+                .unwrap_or_else(|| lint.severity()),
+        };
+        let text = |key| {
+            lint.setting(key)
+                .map(|template| self.fill(template, column))
+        };
+        let (message, label, help) = (text("message")?, text("label"), text("help"));
+        Some(Finding {
+            lint: lint.name(),
+            severity,
+            message,
+            label,
+            help,
+            at: Node(cells[0]),
+            fact,
+        })
+    }
+
+    /// `template`, with words for the cell that `value` gives each placeholder.
+    pub(crate) fn fill(
+        &self,
+        template: &str,
+        value: impl Fn(&str) -> Option<(Type<'r>, u32)>,
+    ) -> String {
+        template::fill(template, |name, message| match value(name) {
+            Some((of, cell)) if self.is_node(of) => {
+                message.push_str(&self.module.describe(Node(cell)))
+            }
+            Some((of, cell)) => {
+                _ = write!(message, "{}", self.database.value(of.primitive(), cell))
+            }
+            None => {}
+        })
+    }
+}

@@ -1,0 +1,157 @@
+//! The compiled rules: the built-in ones, and users' beside them.
+
+use std::sync::OnceLock;
+
+use shadelog_datalog::{Layer, Level, Program, Relation, RelationId, Source, compile_with};
+use shadelog_facts::{InputError, Wanted};
+
+use crate::{Lint, Places, contract};
+
+/// What messages call the text of a query.
+const QUERY_NAME: &str = "<query>";
+
+#[repr(C, align(4))]
+struct Aligned<Bytes: ?Sized>(Bytes);
+
+static WORDS: &Aligned<[u8]> = &Aligned(*include_bytes!(concat!(env!("OUT_DIR"), "/rules.words")));
+static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/rules.text"));
+
+/// The schema, the library, the built-in lints and any users' files, as one program.
+pub struct Rules {
+    program: Program,
+    /// For each relation, whether its proofs can hold notes.
+    pub(crate) talkative: OnceLock<Vec<bool>>,
+}
+
+/// What comes of loading users' files.
+pub struct Loaded {
+    /// The rules, or every mistake in the files.
+    pub rules: Result<Rules, Vec<InputError>>,
+    /// What is allowed in them, but probably not meant.
+    pub warnings: Vec<InputError>,
+}
+
+/// What computing some relations takes.
+#[derive(Clone, Debug)]
+pub struct Selection {
+    /// The facts that a front end must state.
+    pub wanted: Wanted,
+    /// The relations that the schema's `requested` names.
+    pub(crate) requested: Vec<RelationId>,
+}
+
+impl Rules {
+    /// The built-in rules alone. They were compiled with the crate, so this costs next to nothing.
+    pub fn built_in() -> Self {
+        Self::new(Program::from_image(&WORDS.0, TEXT).expect("the build script wrote this image"))
+    }
+
+    /// The built-in rules with users' `files`, each a name and a text. The answers to `query`, a
+    /// rule body, become the relation [`Program::query`].
+    pub fn load<'a>(
+        files: impl IntoIterator<Item = (&'a str, &'a str)>,
+        query: Option<&'a str>,
+    ) -> Loaded {
+        let built_in = Self::built_in();
+        let files = files.into_iter().map(|(name, text)| Source {
+            name,
+            text,
+            layer: Layer::User,
+        });
+        let query = query.map(|text| Source {
+            name: QUERY_NAME,
+            text,
+            layer: Layer::Query,
+        });
+        let added: Vec<_> = files.chain(query).collect();
+        if added.is_empty() {
+            return Loaded {
+                rules: Ok(built_in),
+                warnings: Vec::new(),
+            };
+        }
+
+        let sources: Vec<_> = built_in.program.sources().chain(added).collect();
+        let compiled = compile_with(&sources, contract::check);
+        let places = Places::new(sources);
+        let (mut errors, mut warnings) = (Vec::new(), Vec::new());
+        for diagnostic in compiled.diagnostics {
+            let list = if diagnostic.level == Level::Error {
+                &mut errors
+            } else {
+                &mut warnings
+            };
+            list.push(places.error(diagnostic));
+        }
+        Loaded {
+            rules: compiled.program.map(Self::new).ok_or(errors),
+            warnings,
+        }
+    }
+
+    fn new(program: Program) -> Self {
+        Self {
+            program,
+            talkative: OnceLock::new(),
+        }
+    }
+
+    /// The program, for its relations and their doc comments.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Every lint, the built-in ones first.
+    pub fn lints(&self) -> impl Iterator<Item = Lint<'_>> {
+        self.program.relations().filter_map(Lint::of)
+    }
+
+    /// The lint called `name`.
+    pub fn lint(&self, name: &str) -> Option<Lint<'_>> {
+        self.lints().find(|lint| lint.name() == name)
+    }
+
+    /// The relation called `name` in a built-in file, whatever users have declared.
+    pub fn built_in_relation(&self, name: &str) -> Option<Relation<'_>> {
+        self.program
+            .relations()
+            .find(|relation| relation.layer() == Layer::BuiltIn && relation.name() == name)
+    }
+
+    /// What it takes to compute and explain `goals`: the enabled lints, or any other relations.
+    pub fn select(&self, goals: impl IntoIterator<Item = RelationId>) -> Selection {
+        let read = self.program.reads(goals);
+        let wanted = self
+            .schema()
+            .filter(|(_, id)| read[id.index()])
+            .map(|(relation, _)| relation)
+            .collect();
+        let derived = self
+            .program
+            .relations()
+            .filter(|relation| read[relation.id().index()] && !relation.is_input());
+        let public = derived.filter(|relation| {
+            relation.layer() == Layer::BuiltIn && relation.annotation("public").is_some()
+        });
+        Selection {
+            wanted,
+            requested: public.map(Relation::id).collect(),
+        }
+    }
+
+    /// What it takes to compute every relation.
+    pub fn select_all(&self) -> Selection {
+        self.select(self.program.relations().map(Relation::id))
+    }
+
+    /// The relations of the schema, with their ids. They are the first to be declared.
+    pub fn schema(&self) -> impl Iterator<Item = (shadelog_facts::Relation, RelationId)> {
+        shadelog_facts::Relation::ALL
+            .iter()
+            .zip(self.program.relations())
+            .map(|(&fact, declared)| {
+                debug_assert_eq!(fact.name(), declared.name());
+                (fact, declared.id())
+            })
+    }
+}
