@@ -128,8 +128,12 @@ fn nesting(module: &Module) -> usize {
         for statement in block {
             match statement {
                 Statement::Block(inner) => enter(inner),
-                Statement::If { accept, reject, .. } => [accept, reject].into_iter().for_each(&mut enter),
-                Statement::Loop { body, continuing, .. } => [body, continuing].into_iter().for_each(&mut enter),
+                Statement::If { accept, reject, .. } => {
+                    [accept, reject].into_iter().for_each(&mut enter)
+                }
+                Statement::Loop {
+                    body, continuing, ..
+                } => [body, continuing].into_iter().for_each(&mut enter),
                 Statement::Switch { cases, .. } => cases.iter().for_each(|case| enter(&case.body)),
                 _ => {}
             }

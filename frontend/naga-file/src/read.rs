@@ -59,7 +59,10 @@ struct File {
 
 impl File {
     /// Reads the file, and notes the path of the first field that naga does not have.
-    fn read<'de, D: Deserializer<'de>>(input: D, unknown: &mut Option<String>) -> Result<Self, D::Error> {
+    fn read<'de, D: Deserializer<'de>>(
+        input: D,
+        unknown: &mut Option<String>,
+    ) -> Result<Self, D::Error> {
         serde_ignored::deserialize(input, |path| {
             unknown.get_or_insert_with(|| path.to_string());
         })
@@ -71,8 +74,12 @@ impl File {
             let first = types.insert(ty, Span::UNDEFINED).index();
             if first != index {
                 return Err(FileError::new(
-                    format!("`types` has a repeated entry: `types[{index}]` is a duplicate of `types[{first}]`"),
-                    Some("naga keeps types in a set: it would drop the entry, and every later handle would name the wrong type"),
+                    format!(
+                        "`types` has a repeated entry: `types[{index}]` is a duplicate of `types[{first}]`"
+                    ),
+                    Some(
+                        "naga keeps types in a set: it would drop the entry, and every later handle would name the wrong type",
+                    ),
                 ));
             }
         }
@@ -101,7 +108,9 @@ fn from_ron(text: &str, brackets: usize, unknown: &mut Option<String>) -> Result
     });
     file.map_err(|ron::error::SpannedError { code, span }| {
         let line = line_start(text, span.end.line);
-        let column = text[line..].char_indices().nth(span.end.col.saturating_sub(1));
+        let column = text[line..]
+            .char_indices()
+            .nth(span.end.col.saturating_sub(1));
         Fault {
             is_mismatch: matches!(
                 code,
@@ -131,7 +140,10 @@ fn from_json(text: &str, unknown: &mut Option<String>) -> Result<File, Fault> {
 }
 
 fn line_start(text: &str, line: usize) -> usize {
-    text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
+    text.split_inclusive('\n')
+        .take(line.saturating_sub(1))
+        .map(str::len)
+        .sum()
 }
 
 /// What stopped a parser.
@@ -157,9 +169,15 @@ impl Fault {
             self.detail.replace_range(end.., "…");
         }
         let (problem, help) = if !is_module(text) {
-            ("not a naga module", "shadelog reads a `naga::Module` of naga 31, as serde writes it")
+            (
+                "not a naga module",
+                "shadelog reads a `naga::Module` of naga 31, as serde writes it",
+            )
         } else if Survey::of(text, usize::MAX).open > 0 && !self.is_mismatch {
-            ("the naga module is cut short, or lacks a closing bracket", "write the file again")
+            (
+                "the naga module is cut short, or lacks a closing bracket",
+                "write the file again",
+            )
         } else {
             (
                 "not a naga 31 module; it may come from another naga version",

@@ -4,8 +4,15 @@
 pub fn is_module(text: &str) -> bool {
     let survey = Survey::of(text, usize::MAX);
     let has = |key| survey.keys.contains(&key);
-    let arenas = ["types", "special_types", "global_variables", "global_expressions", "entry_points"];
-    let cut_early = survey.open > 0 && survey.keys.first() == Some(&"types") && text.contains("inner");
+    let arenas = [
+        "types",
+        "special_types",
+        "global_variables",
+        "global_expressions",
+        "entry_points",
+    ];
+    let cut_early =
+        survey.open > 0 && survey.keys.first() == Some(&"types") && text.contains("inner");
     cut_early || arenas.into_iter().filter(|&key| has(key)).count() >= 3
 }
 
@@ -61,7 +68,9 @@ impl<'a> Survey<'a> {
 // Each of these gives the length of the token at the start of `text`.
 
 fn identifier(text: &[u8]) -> usize {
-    text.iter().take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_').count()
+    text.iter()
+        .take_while(|&&byte| byte.is_ascii_alphanumeric() || byte == b'_')
+        .count()
 }
 
 fn string(text: &[u8]) -> usize {
@@ -79,7 +88,9 @@ fn raw_string(text: &[u8]) -> Option<usize> {
         let closes = |&at: &usize| {
             text[at] == b'"' && text[at + 1..].iter().take_while(is_hash).count() >= hashes
         };
-        (2 + hashes..text.len()).find(closes).map_or(text.len(), |at| at + 1 + hashes)
+        (2 + hashes..text.len())
+            .find(closes)
+            .map_or(text.len(), |at| at + 1 + hashes)
     })
 }
 

@@ -19,7 +19,9 @@ impl Ir {
     }
 
     fn to_ron(&self) -> Result<String, FileError> {
-        let layout = ron::ser::PrettyConfig::new().new_line("\n").depth_limit(2 * MAX_INDENTED);
+        let layout = ron::ser::PrettyConfig::new()
+            .new_line("\n")
+            .depth_limit(2 * MAX_INDENTED);
         let options = ron::Options::default().without_recursion_limit();
         let text = options.to_string_pretty(&self.module, layout);
         text.map_err(|error| FileError::new(format!("RON cannot hold this module: {error}"), None))
@@ -31,8 +33,13 @@ impl Ir {
             FileError::new(message, Some("write it to a `.ron` file"))
         };
         // serde_json would write `null` for these, and then refuse to read it.
-        let arenas = functions(self).map(|f| &f.expressions).chain([&self.global_expressions]);
-        if arenas.flat_map(|arena| arena.iter()).any(|(_, e)| is_not_finite(e)) {
+        let arenas = functions(self)
+            .map(|f| &f.expressions)
+            .chain([&self.global_expressions]);
+        if arenas
+            .flat_map(|arena| arena.iter())
+            .any(|(_, e)| is_not_finite(e))
+        {
             return Err(refusal(&"a literal is infinite or not a number"));
         }
         let text = if self.nesting > MAX_INDENTED {
@@ -47,7 +54,9 @@ impl Ir {
 fn is_not_finite(expression: &Expression) -> bool {
     match *expression {
         Expression::Literal(Literal::F32(value)) => !value.is_finite(),
-        Expression::Literal(Literal::F64(value) | Literal::AbstractFloat(value)) => !value.is_finite(),
+        Expression::Literal(Literal::F64(value) | Literal::AbstractFloat(value)) => {
+            !value.is_finite()
+        }
         _ => false,
     }
 }
