@@ -1,9 +1,12 @@
 //! What shadelog has to say about a place, before it is given a format.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
 use shadelog_facts::{InputError, Location, Source, nearest};
+pub use shadelog_rules::Severity;
 
 /// The rule of an input that could not be analysed.
 pub const INVALID_INPUT: &str = "invalid_input";
@@ -14,11 +17,26 @@ pub struct Diagnostic {
     pub rule: String,
     pub severity: Severity,
     pub message: String,
+    /// A few words for under the place.
+    pub label: Option<String>,
     pub help: Option<String>,
     pub place: Place,
     /// The story, from the finding back to its cause.
     pub notes: Vec<Note>,
+    /// How many notes are left out of the very middle of `notes`.
+    pub omitted: usize,
+    /// The sets of flags under which it arises. Empty if it does under all.
+    pub flag_sets: BTreeSet<String>,
 }
+
+/// A diagnostic's file, bytes, entity, rule and message.
+pub type Key<'a> = (
+    Option<&'a str>,
+    Option<(usize, usize)>,
+    Option<&'a str>,
+    &'a str,
+    &'a str,
+);
 
 /// One step of a diagnostic's story.
 #[derive(Clone, Debug)]
@@ -38,25 +56,6 @@ pub enum Place {
     At(Location),
 }
 
-/// How much a diagnostic matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Severity {
-    Info,
-    Warning,
-    Error,
-}
-
-impl Severity {
-    /// The severity as output spells it.
-    pub fn word(self) -> &'static str {
-        match self {
-            Self::Info => "info",
-            Self::Warning => "warning",
-            Self::Error => "error",
-        }
-    }
-}
-
 impl Diagnostic {
     /// Says that an input cannot be used.
     pub fn invalid(place: Place, message: impl Into<String>) -> Self {
@@ -64,9 +63,12 @@ impl Diagnostic {
             rule: INVALID_INPUT.to_owned(),
             severity: Severity::Error,
             message: message.into(),
+            label: None,
             help: None,
             place,
             notes: Vec::new(),
+            omitted: 0,
+            flag_sets: BTreeSet::new(),
         }
     }
 
@@ -99,8 +101,27 @@ impl Diagnostic {
         }
     }
 
+    /// The message, with the sets of flags that it depends on.
+    pub fn headline(&self) -> Cow<'_, str> {
+        let names: Vec<_> = self.flag_sets.iter().map(String::as_str).collect();
+        let (message, list) = (&self.message, names.join("`, `"));
+        match names.len() {
+            0 => message.into(),
+            1 => format!("{message} (with the flag set `{list}`)").into(),
+            _ => format!("{message} (with the flag sets `{list}`)").into(),
+        }
+    }
+
+    /// The headline, for a format that has no other place for the advice.
+    pub fn headline_and_help(&self) -> String {
+        match &self.help {
+            Some(help) => format!("{}\nhelp: {help}", self.headline()),
+            None => self.headline().into_owned(),
+        }
+    }
+
     /// Orders diagnostics by place. Two with the same key say the same thing.
-    pub fn key(&self) -> impl Ord + '_ {
+    pub fn key(&self) -> Key<'_> {
         let span = self.place.location().map(|at| (at.span.start, at.span.end));
         let place = &self.place;
         (

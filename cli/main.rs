@@ -1,10 +1,14 @@
 //! The command line: the only part of shadelog that opens files, prints or exits.
 
+mod analysis;
 mod commands;
 mod diagnostic;
+mod expectations;
 mod input;
 mod lines;
+mod lsp;
 mod outcome;
+mod project;
 mod report;
 mod terminal;
 

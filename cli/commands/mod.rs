@@ -2,6 +2,8 @@
 
 mod analyze;
 mod completions;
+mod lsp;
+mod test;
 
 use crate::outcome::Outcome;
 
@@ -9,6 +11,12 @@ use crate::outcome::Outcome;
 pub enum Command {
     /// Report the findings in shaders
     Analyze(analyze::Args),
+
+    /// Check lints against shaders with `// expect: NAME` comments
+    Test(test::Args),
+
+    /// Serve findings to an editor, over standard input and output
+    Lsp(lsp::Args),
 
     /// Print a completion script for a shell
     Completions(completions::Args),
@@ -18,6 +26,8 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Self::Analyze(args) => analyze::run(args),
+            Self::Test(args) => test::run(args),
+            Self::Lsp(args) => lsp::run(args),
             Self::Completions(args) => completions::run(args),
         }
     }

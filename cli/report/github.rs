@@ -37,7 +37,7 @@ fn text(found: &Diagnostic, lines: &mut Lines) -> String {
         Some(address) => format!("{address}: {}", escape(message)),
         None => escape(message).into_owned(),
     };
-    let mut text = line(&found.place, &found.message);
+    let mut text = line(&found.place, &found.headline());
     for note in &found.notes {
         text.extend(["\n  ", &line(&note.place, &note.message)]);
     }

@@ -9,12 +9,12 @@ use super::excerpt::{Excerpt, Label};
 use super::short;
 use crate::diagnostic::{Diagnostic, Note};
 use crate::lines::Lines;
-use crate::terminal::escape;
+use crate::terminal::{count, escape};
 
 /// A file's further findings of one rule get a line each.
 const IN_FULL: usize = 10;
 /// The steps kept at each end of a long chain.
-const CHAIN_END: usize = 5;
+pub const CHAIN_END: usize = 5;
 
 /// Prints `diagnostics`, which are in order of place.
 pub fn write(
@@ -28,9 +28,9 @@ pub fn write(
         let mut entries = Vec::new();
         for &diagnostic in in_file {
             let kind = (&diagnostic.rule, diagnostic.severity);
-            let count = seen.entry(kind).or_insert(0);
-            *count += 1;
-            entries.push((diagnostic, *count > IN_FULL));
+            let so_far = seen.entry(kind).or_insert(0);
+            *so_far += 1;
+            entries.push((diagnostic, *so_far > IN_FULL));
         }
         // Errors come last, where the terminal stops scrolling.
         entries.sort_by_key(|&(diagnostic, brief)| (diagnostic.severity, brief));
@@ -54,8 +54,12 @@ fn in_full(found: &Diagnostic, lines: &mut Lines, theme: &GraphicalTheme) -> io:
         Some(_) => short::headline(found, theme),
         None => short::line(found, lines, theme),
     };
-    labels.extend(Label::new(&found.place, None));
-    for (words, note) in story(&found.notes) {
+    let label = found
+        .label
+        .as_deref()
+        .map(|label| escape(label).into_owned());
+    labels.extend(Label::new(&found.place, label));
+    for (words, note) in story(found) {
         match note.place.location() {
             Some(_) => labels.extend(Label::new(&note.place, Some(words))),
             None => text.extend(["\n  ", &words]),
@@ -81,24 +85,26 @@ fn in_full(found: &Diagnostic, lines: &mut Lines, theme: &GraphicalTheme) -> io:
 
 /// The notes to show, each with its words. They are numbered, as excerpts follow the order of
 /// lines while the story does not.
-fn story(notes: &[Note]) -> Vec<(String, &Note)> {
-    // Leaving out one step would save nothing.
-    let omitted = match notes.len().saturating_sub(2 * CHAIN_END) {
-        0 | 1 => 0..0,
-        excess => CHAIN_END..CHAIN_END + excess,
-    };
-    let step = |index: usize| {
-        let message = escape(&notes[index].message);
-        let mut words = match notes.len() {
-            1 => message.into_owned(),
-            _ => format!("{}. {message}", index + 1),
-        };
-        if index + 1 == omitted.start {
-            let (first, last) = (omitted.start + 1, omitted.end);
-            words += &format!("\n… steps {first} to {last} are in `--format json`");
+fn story(found: &Diagnostic) -> Vec<(String, &Note)> {
+    let notes = &found.notes;
+    let total = notes.len().saturating_add(found.omitted);
+    let head = CHAIN_END.min(notes.len().div_ceil(2));
+    let tail = CHAIN_END.min(notes.len() - head);
+    let numbers = (1..=head).chain(total - tail + 1..=total);
+    let shown = notes[..head].iter().chain(&notes[notes.len() - tail..]);
+    let words = |number: usize, note: &Note| {
+        let message = escape(&note.message);
+        match total - head - tail {
+            _ if total == 1 => message.into_owned(),
+            omitted @ 1.. if number == head => {
+                let steps = count(omitted, "more step");
+                format!("{number}. {message}\n… {steps}, which `--format json` lists")
+            }
+            _ => format!("{number}. {message}"),
         }
-        (words, &notes[index])
     };
-    let shown = (0..omitted.start).chain(omitted.end..notes.len());
-    shown.map(step).collect()
+    numbers
+        .zip(shown)
+        .map(|(number, note)| (words(number, note), note))
+        .collect()
 }

@@ -1,5 +1,6 @@
 //! The JSON report, and the printing of any JSON document.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use serde::Serialize;
@@ -31,7 +32,7 @@ struct Document<'a> {
 struct Entry<'a> {
     rule: &'a str,
     severity: &'a str,
-    message: &'a str,
+    message: Cow<'a, str>,
     help: Option<&'a str>,
     file: Option<&'a str>,
     line: Option<usize>,
@@ -57,7 +58,7 @@ fn entry<'a>(found: &'a Diagnostic, lines: &mut Lines) -> Entry<'a> {
     Entry {
         rule: &found.rule,
         severity: found.severity.word(),
-        message: &found.message,
+        message: found.headline(),
         help: found.help.as_deref(),
         file: found.place.file(),
         line: start.map(|start| start.line),

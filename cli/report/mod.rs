@@ -9,6 +9,8 @@ mod short;
 
 use std::io;
 
+use shadelog_rules::Detail;
+
 use crate::diagnostic::Diagnostic;
 use crate::outcome::{Outcome, Status};
 use crate::terminal;
@@ -27,6 +29,22 @@ pub enum Format {
     Sarif,
     /// Annotations for GitHub Actions
     Github,
+}
+
+impl Format {
+    /// How much it shows of a finding's story, if anything.
+    pub fn detail(self) -> Option<Detail> {
+        match self {
+            Self::Human => Some(Detail::Ends(human::CHAIN_END)),
+            Self::Short => None,
+            Self::Json | Self::Sarif | Self::Github => Some(Detail::All),
+        }
+    }
+
+    /// Whether a closing line of counts belongs after it.
+    pub fn is_for_people(self) -> bool {
+        matches!(self, Self::Human | Self::Short)
+    }
 }
 
 /// Prints `diagnostics` on standard output in order of place, and gives the status they call for.

@@ -55,10 +55,7 @@ fn result(found: &Diagnostic, lines: &mut Lines) -> Value {
         Severity::Warning => "warning",
         Severity::Info => "note",
     };
-    let text = match &found.help {
-        Some(help) => format!("{}\nhelp: {help}", found.message),
-        None => found.message.clone(),
-    };
+    let text = found.headline_and_help();
     let mut result = json!({ "ruleId": found.rule, "level": level, "message": message(&text) });
     if found.place.file().is_some() {
         result["locations"] = json!([location(&found.place, lines)]);

@@ -41,5 +41,5 @@ pub fn headline(diagnostic: &Diagnostic, theme: &GraphicalTheme) -> String {
         Place::Nowhere => severity.to_owned(),
         _ => format!("{severity}[{}]", escape(&diagnostic.rule)),
     };
-    format!("{}: {}", style.style(kind), escape(&diagnostic.message))
+    format!("{}: {}", style.style(kind), escape(&diagnostic.headline()))
 }

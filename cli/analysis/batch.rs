@@ -1,0 +1,139 @@
+//! Analyses many inputs at once.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use rayon::prelude::*;
+use shadelog_rules::Detail;
+
+use super::{Phase, Subject, Timings};
+use crate::diagnostic::Diagnostic;
+use crate::input::{Form, Input, Provenance};
+use crate::outcome::Failure;
+use crate::project::{Project, Workspace};
+use crate::report;
+
+/// A run that ends sooner shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+/// The stack of a worker is that of a main thread, so that no verdict depends on where it is reached.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Loads the rules of each input's project, tells of their warnings, and checks the lint names on
+/// the command line. A project that fails to load is left for its inputs to report.
+pub fn load_rules(workspace: &Workspace, inputs: &[Input]) -> Result<(), Failure> {
+    let project = |input: &Input| workspace.project(&workspace.files.locate(&input.path).folder());
+    let mut projects: Vec<Arc<Project>> = Vec::new();
+    let mut complete = !inputs.is_empty();
+    for found in inputs.iter().map(project) {
+        match found {
+            Ok(new) if !projects.iter().any(|old| Arc::ptr_eq(old, &new)) => projects.push(new),
+            other => complete &= other.is_ok(),
+        }
+    }
+    let (mut lints, mut warnings) = (Vec::new(), Vec::new());
+    for project in &projects {
+        match workspace.ruleset(project) {
+            Ok(ruleset) => {
+                lints.extend(ruleset.lint_names());
+                warnings.extend_from_slice(&ruleset.warnings);
+            }
+            Err(_) => complete = false,
+        }
+    }
+    if !warnings.is_empty() {
+        report::aside(&merge(warnings));
+    }
+    match workspace.levels.unknown(&lints) {
+        unknown if complete && !unknown.is_empty() => Err(unknown.into()),
+        _ => Ok(()),
+    }
+}
+
+/// The diagnostics of each input, or `None` for a walked file that turns out to be no module.
+pub fn analyse_all(
+    workspace: &Workspace,
+    inputs: &[Input],
+    detail: Option<Detail>,
+    timings: &Timings,
+) -> Result<Vec<Option<Vec<Diagnostic>>>, Failure> {
+    if let [input] = inputs {
+        return Ok(vec![analyse(workspace, input, detail, timings)]);
+    }
+    let pool = rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .build();
+    let pool = pool.map_err(|error| Failure::message(format!("cannot start threads: {error}")))?;
+    let progress = Progress::new(inputs.len());
+    let each = inputs.par_iter().with_max_len(1).map(|input| {
+        let found = analyse(workspace, input, detail, timings);
+        progress.advance();
+        found
+    });
+    let found = pool.install(|| each.collect());
+    progress.bar.finish_and_clear();
+    Ok(found)
+}
+
+fn analyse(
+    workspace: &Workspace,
+    input: &Input,
+    detail: Option<Detail>,
+    timings: &Timings,
+) -> Option<Vec<Diagnostic>> {
+    let document = timings.time(Phase::Read, || input.read());
+    let doubtful = input.provenance == Provenance::Walked
+        && Form::of(&input.path).is_some_and(Form::is_shared);
+    if doubtful && !document.as_ref().is_ok_and(|document| document.is_module()) {
+        return None;
+    }
+    let file = workspace.files.locate(&input.path);
+    match document.and_then(|document| Subject::new(workspace, file, document)) {
+        Ok(subject) => Some(subject.diagnostics(detail, timings)),
+        Err(failure) => Some(failure.0),
+    }
+}
+
+/// `diagnostics` in order of place, each once however many modules reach it.
+pub fn merge(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    // The one that is kept is the most severe, and then the one with the shortest story.
+    diagnostics.sort_by(|a, b| {
+        let preference = |d: &Diagnostic| (std::cmp::Reverse(d.severity), d.omitted, d.notes.len());
+        (a.key(), preference(a)).cmp(&(b.key(), preference(b)))
+    });
+    diagnostics.dedup_by(|repeat, kept| {
+        let same = repeat.key() == kept.key();
+        if same && repeat.flag_sets.is_empty() {
+            kept.flag_sets.clear();
+        } else if same && !kept.flag_sets.is_empty() {
+            kept.flag_sets.append(&mut repeat.flag_sets);
+        }
+        same
+    });
+    diagnostics
+}
+
+/// A bar on standard error, if that is a terminal, once the run has proved slow.
+struct Progress {
+    bar: ProgressBar,
+    started: Instant,
+}
+
+impl Progress {
+    fn new(files: usize) -> Self {
+        let style = ProgressStyle::with_template("Analysing [{bar:30}] {pos}/{len}");
+        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
+        let bar = ProgressBar::with_draw_target(Some(files as u64), ProgressDrawTarget::hidden());
+        Self {
+            bar: bar.with_style(style.progress_chars("=> ")),
+            started: Instant::now(),
+        }
+    }
+
+    fn advance(&self) {
+        if self.bar.is_hidden() && self.started.elapsed() > PATIENCE {
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.bar.inc(1);
+    }
+}

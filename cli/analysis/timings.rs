@@ -1,0 +1,101 @@
+//! Where the time of a run went.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::terminal::escape;
+
+/// Times summed over all modules and threads. The default measures nothing.
+#[derive(Default)]
+pub struct Timings(Option<Mutex<Totals>>);
+
+/// A stage of a run.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    Find,
+    LoadRules,
+    Read,
+    Lower,
+    Evaluate,
+    Report,
+}
+
+#[derive(Default)]
+struct Totals {
+    phases: BTreeMap<Phase, Duration>,
+    /// The time and the rows of each rule, by its description.
+    rules: BTreeMap<String, (Duration, u64)>,
+}
+
+impl Timings {
+    pub fn new(enabled: bool) -> Self {
+        Self(enabled.then(Mutex::default))
+    }
+
+    pub fn is_enabled(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Does `work`, and charges it to `phase`.
+    pub fn time<T>(&self, phase: Phase, work: impl FnOnce() -> T) -> T {
+        let started = Instant::now();
+        let result = work();
+        if let Some(mut totals) = self.totals() {
+            *totals.phases.entry(phase).or_default() += started.elapsed();
+        }
+        result
+    }
+
+    /// Charges `rule` with the time that it took to derive `rows`.
+    pub fn charge(&self, rule: String, time: Duration, rows: u64) {
+        if let Some(mut totals) = self.totals() {
+            let total = totals.rules.entry(rule).or_default();
+            *total = (total.0 + time, total.1 + rows);
+        }
+    }
+
+    /// Writes the phases in order, then the rules, slowest first.
+    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Some(totals) = self.totals() else {
+            return Ok(());
+        };
+        let milliseconds = |time: &Duration| time.as_secs_f64() * 1000.0;
+        writeln!(out, "{:>10}  phase", "ms")?;
+        for (phase, time) in &totals.phases {
+            writeln!(out, "{:>10.3}  {}", milliseconds(time), phase.words())?;
+        }
+        let mut rules: Vec<_> = totals.rules.iter().collect();
+        rules.sort_by_key(|&(_, cost)| Reverse(cost));
+        writeln!(out, "\n{:>10}  {:>10}  rule", "ms", "rows")?;
+        for (rule, (time, rows)) in rules {
+            writeln!(
+                out,
+                "{:>10.3}  {rows:>10}  {}",
+                milliseconds(time),
+                escape(rule)
+            )?;
+        }
+        writeln!(out)
+    }
+
+    fn totals(&self) -> Option<MutexGuard<'_, Totals>> {
+        let totals = self.0.as_ref()?;
+        Some(totals.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+impl Phase {
+    fn words(self) -> &'static str {
+        match self {
+            Self::Find => "find inputs",
+            Self::LoadRules => "load configuration and rules",
+            Self::Read => "read",
+            Self::Lower => "parse and lower to facts",
+            Self::Evaluate => "evaluate rules",
+            Self::Report => "report",
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! `shadelog test`
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::analysis::{self, Subject, Timings};
+use crate::diagnostic::Diagnostic;
+use crate::expectations::Expectations;
+use crate::input::{Form, Input, Provenance};
+use crate::outcome::{Failure, Outcome, Status};
+use crate::project::{self, Levels, Options, Paths, Workspace};
+use crate::report::{self, Format};
+use crate::terminal::{self, count};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Shaders with `// expect: NAME` comments, or folders of them and of rule files
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+
+    /// How to print the failures
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    failed: usize,
+    expected: usize,
+    failures: Vec<Diagnostic>,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let mut tally = Tally::default();
+    for (rules, inputs) in suites(&args, &mut tally.failures)? {
+        let mut options = args.options.clone();
+        options.rules.extend(rules);
+        let workspace = Workspace::new(options, Levels::as_declared());
+        analysis::load_rules(&workspace, &inputs)?;
+        for input in &inputs {
+            let (expected, failures) =
+                check(&workspace, input, args.format).unwrap_or_else(|why| (0, why.0));
+            tally.expected += expected;
+            tally.passed += usize::from(failures.is_empty());
+            tally.failed += usize::from(!failures.is_empty());
+            tally.failures.extend(failures);
+        }
+    }
+    let status = report::print(args.format, &analysis::merge(tally.failures))?;
+    if args.format.is_for_people() {
+        let files = count(tally.passed + tally.failed, "file");
+        let expected = count(tally.expected, "expected finding");
+        let verdict = match status {
+            Status::Passed => "all passed".to_owned(),
+            _ => format!("{} passed, {} failed", tally.passed, tally.failed),
+        };
+        terminal::eprint(|out| writeln!(out, "Tested {files} with {expected}: {verdict}."));
+    }
+    Ok(status)
+}
+
+/// The shaders to test, grouped by the rule files beside them.
+fn suites(
+    args: &Args,
+    faults: &mut Vec<Diagnostic>,
+) -> Result<BTreeMap<Vec<PathBuf>, Vec<Input>>, Failure> {
+    // Fixtures are full of findings, so a project is likely to exclude them from its own analysis.
+    let paths = Paths::disregarding_exclusions(args.paths.clone());
+    let workspace = Arc::new(Workspace::new(args.options.clone(), Levels::default()));
+    let mut suites: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for input in paths.inputs(&workspace, faults) {
+        let rules = match input.provenance {
+            Provenance::Walked if Form::of(&input.path) != Some(Form::Wgsl) => continue,
+            Provenance::Walked => {
+                project::rule_files_in(input.path.parent().unwrap_or(Path::new("")))?
+            }
+            Provenance::Named | Provenance::Stdin => {
+                let namesake = input
+                    .path
+                    .with_file_name(format!("{}.dl", stem(&input.path)));
+                let wanted = args.options.rules.is_empty() && namesake.is_file();
+                Vec::from_iter(wanted.then_some(namesake))
+            }
+        };
+        suites.entry(rules).or_default().push(input);
+    }
+    if suites.is_empty() {
+        faults.extend(Failure::message("found no shaders to test").0);
+    }
+    Ok(suites)
+}
+
+/// How many findings `input` expects, and where it is wrong.
+fn check(
+    workspace: &Workspace,
+    input: &Input,
+    format: Format,
+) -> Result<(usize, Vec<Diagnostic>), Failure> {
+    let subject = Subject::new(
+        workspace,
+        workspace.files.locate(&input.path),
+        input.read()?,
+    )?;
+    let ruleset = workspace.ruleset(&subject.project)?;
+    let expectations = Expectations::read(&subject.document, &ruleset.lint_names())?;
+    let found = subject.diagnostics(format.detail(), &Timings::default());
+    let failures = expectations.compare(found, &ruleset.rules, stem(&input.path));
+    Ok((expectations.len(), failures))
+}
+
+/// A file's name up to its first dot, which may name a lint.
+fn stem(path: &Path) -> &str {
+    let prefix = path.file_prefix().and_then(|prefix| prefix.to_str());
+    prefix.unwrap_or_default()
+}

@@ -1,0 +1,35 @@
+//! A table of answers that threads share.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// Remembers one value for each key.
+pub struct Memo<K, V>(Mutex<HashMap<K, V>>);
+
+impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
+    /// The value for `key`. `make` runs unlocked, so it may ask about other keys; if two threads
+    /// race, both get the first one's value.
+    pub fn get(&self, key: &K, make: impl FnOnce() -> V) -> V {
+        if let Some(known) = self.table().get(key) {
+            return known.clone();
+        }
+        let made = make();
+        self.table().entry(key.clone()).or_insert(made).clone()
+    }
+
+    /// Whether some entry passes `test`.
+    pub fn any(&self, test: impl Fn(&K, &V) -> bool) -> bool {
+        self.table().iter().any(|(key, value)| test(key, value))
+    }
+
+    fn table(&self) -> MutexGuard<'_, HashMap<K, V>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl<K, V> Default for Memo<K, V> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
