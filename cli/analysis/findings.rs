@@ -41,9 +41,9 @@ pub fn collect<'r>(
 }
 
 /// Charges `timings` with each rule that has run.
-pub fn charge(analysis: &Analysis, timings: &Timings) {
-    let program = analysis.database().program();
-    for (id, cost) in analysis.database().costs() {
+pub fn charge(database: &shadelog_datalog::Database, timings: &Timings) {
+    let program = database.program();
+    for (id, cost) in database.costs() {
         let rule = program.rule(id);
         let file = program.source(rule.span().file);
         let (line, _) = file.position(rule.span().start);

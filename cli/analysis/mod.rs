@@ -10,6 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 pub use batch::{analyse_all, load_rules, merge};
+pub use findings::charge;
 use shadelog_facts::{InputError, Module, Wanted};
 use shadelog_rules::{Analysis, Detail};
 pub use timings::{Phase, Timings};
@@ -92,7 +93,7 @@ impl<'a> Subject<'a> {
             }
             let name = self.document.name();
             let found = findings::collect(ruleset, &mut analysis, name, detail);
-            findings::charge(&analysis, timings);
+            findings::charge(analysis.database(), timings);
             let found = found.map_err(|stopped| stopped_on(name, *stopped))?;
             Ok(suppress::apply(
                 &analysis.module().suppressions,

@@ -2,7 +2,12 @@
 
 mod analyze;
 mod completions;
+mod explain;
+mod facts;
 mod lsp;
+mod query;
+mod rules;
+mod run;
 mod test;
 
 use crate::outcome::Outcome;
@@ -11,6 +16,21 @@ use crate::outcome::Outcome;
 pub enum Command {
     /// Report the findings in shaders
     Analyze(analyze::Args),
+
+    /// Show why a fact or a finding holds, or why a fact does not
+    Explain(explain::Args),
+
+    /// Print the rows that satisfy a rule body
+    Query(query::Args),
+
+    /// Write a module's facts as tab-separated files, with their schema
+    Facts(facts::Args),
+
+    /// List the lints and relations, or show the page of one
+    Rules(rules::Args),
+
+    /// Run a plain Datalog program
+    Run(run::Args),
 
     /// Check lints against shaders with `// expect: NAME` comments
     Test(test::Args),
@@ -26,6 +46,11 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Self::Analyze(args) => analyze::run(args),
+            Self::Explain(args) => explain::run(args),
+            Self::Query(args) => query::run(args),
+            Self::Facts(args) => facts::run(args),
+            Self::Rules(args) => rules::run(args),
+            Self::Run(args) => run::run(args),
             Self::Test(args) => test::run(args),
             Self::Lsp(args) => lsp::run(args),
             Self::Completions(args) => completions::run(args),

@@ -14,7 +14,7 @@ use crate::input::read;
 use crate::outcome::Failure;
 
 /// The rule of what is allowed in a rule file, but probably not meant.
-const SUSPICIOUS_RULE: &str = "suspicious_rule";
+pub const SUSPICIOUS_RULE: &str = "suspicious_rule";
 
 pub struct Ruleset {
     pub rules: Rules,

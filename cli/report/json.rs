@@ -19,8 +19,13 @@ pub(super) fn write(out: &mut dyn Write, diagnostics: &[&Diagnostic]) -> io::Res
 
 /// Writes `document` on one line, with no character that a terminal would act on.
 pub fn write_document(out: &mut dyn Write, document: &impl Serialize) -> io::Result<()> {
-    document.serialize(&mut Serializer::with_formatter(&mut *out, Inert))?;
+    write_value(out, document)?;
     writeln!(out)
+}
+
+/// Writes a part of a document in the same way.
+pub fn write_value(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    Ok(value.serialize(&mut Serializer::with_formatter(out, Inert))?)
 }
 
 #[derive(Serialize)]

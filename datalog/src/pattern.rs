@@ -88,18 +88,11 @@ pub(crate) fn check_arity(relation: Relation, atom: &Atom) -> Option<Diagnostic>
         atom.arguments.len(),
     );
     (arity != given).then(|| {
-        let columns: Vec<_> = relation
-            .columns()
-            .map(|c| format!("{}: {}", c.name, c.of.name()))
-            .collect();
         Diagnostic::error(
             atom.span,
             format!("`{name}` has {}, not {given}", counted(arity, "column")),
         )
-        .help(format!(
-            "it is declared as `{name}({})`",
-            columns.join(", ")
-        ))
+        .help(format!("it is declared as `{}`", relation.signature()))
     })
 }
 

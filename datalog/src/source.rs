@@ -25,7 +25,16 @@ pub enum Layer {
     Query,
 }
 
-impl Source<'_> {
+impl<'a> Source<'a> {
+    /// A rule body, whose answers become the relation [`Program::query`](crate::Program::query).
+    pub fn query(text: &'a str) -> Self {
+        Self {
+            name: "<query>",
+            text,
+            layer: Layer::Query,
+        }
+    }
+
     /// The line and the column, in characters, of a byte offset. Both count from 1.
     pub fn position(&self, offset: u32) -> (usize, usize) {
         let before = &self.text[..self.text.floor_char_boundary(offset as usize)];

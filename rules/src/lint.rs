@@ -42,8 +42,7 @@ impl<'r> Lint<'r> {
 
     /// The first paragraph of its page, on one line.
     pub fn summary(self) -> String {
-        let lines = self.doc().lines().take_while(|line| !line.is_empty());
-        lines.collect::<Vec<_>>().join(" ")
+        summary(self.doc())
     }
 
     /// The severity that it declares.
@@ -62,4 +61,10 @@ impl<'r> Lint<'r> {
     pub fn setting(self, key: &str) -> Option<&'r str> {
         self.annotation.argument(key).map(|argument| argument.text)
     }
+}
+
+/// The first paragraph of a doc comment, on one line.
+pub fn summary(doc: &str) -> String {
+    let lines = doc.lines().take_while(|line| !line.is_empty());
+    lines.collect::<Vec<_>>().join(" ")
 }

@@ -7,9 +7,6 @@ use shadelog_facts::{InputError, Wanted};
 
 use crate::{Lint, Places, contract};
 
-/// What messages call the text of a query.
-const QUERY_NAME: &str = "<query>";
-
 #[repr(C, align(4))]
 struct Aligned<Bytes: ?Sized>(Bytes);
 
@@ -58,11 +55,7 @@ impl Rules {
             text,
             layer: Layer::User,
         });
-        let query = query.map(|text| Source {
-            name: QUERY_NAME,
-            text,
-            layer: Layer::Query,
-        });
+        let query = query.map(Source::query);
         let added: Vec<_> = files.chain(query).collect();
         if added.is_empty() {
             return Loaded {

@@ -259,7 +259,7 @@ impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
     fn unify(&mut self, operand: Operand, register: Register) {
         match (self.register(operand), operand.variable()) {
             (Some(known), _) => {
-                drop(self.push(Step::new(Action::Equal), &[known, register], &[], 0))
+                self.push(Step::new(Action::Equal), &[known, register], &[], 0);
             }
             (None, Some(variable)) => {
                 self.variables[variable] = Some((register, self.drafts.len()))

@@ -73,6 +73,15 @@ impl<'p> Relation<'p> {
             })
     }
 
+    /// Its name and columns, as they are declared.
+    pub fn signature(self) -> String {
+        let columns: Vec<_> = self
+            .columns()
+            .map(|column| format!("{}: {}", column.name, column.of.name()))
+            .collect();
+        format!("{}({})", self.name(), columns.join(", "))
+    }
+
     /// The annotations on its declaration.
     pub fn annotations(self) -> impl Iterator<Item = Annotation<'p>> {
         Annotation::all(self.program, self.data.annotations)

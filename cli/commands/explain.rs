@@ -1,0 +1,128 @@
+//! `shadelog explain`
+
+use shadelog_datalog::{Fact, Layer, Pattern, Source};
+use shadelog_rules::Places;
+
+use crate::inquiry::{Inquiry, Proofs, Target, WhyNot};
+use crate::outcome::{Failure, Outcome, Status};
+use crate::project::{Levels, Options, Ruleset};
+use crate::{plain, terminal};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    target: Target,
+
+    /// A fact such as `path(1, _)`, where `_` matches anything
+    #[arg(required_unless_present = "line", conflicts_with = "line")]
+    fact: Option<String>,
+
+    /// Explain the findings on this line instead
+    #[arg(long, value_name = "N")]
+    line: Option<usize>,
+
+    /// Show only this many levels of premises
+    #[arg(long, value_name = "N")]
+    depth: Option<usize>,
+
+    /// How to print the proofs
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+
+    #[command(flatten)]
+    options: Options,
+
+    #[command(flatten)]
+    levels: Levels,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+enum Format {
+    /// A tree, with each fact above its premises
+    #[default]
+    #[value(alias = "tree")]
+    Human,
+    /// One JSON document
+    Json,
+    /// A graph for Graphviz
+    Dot,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let Args {
+        target,
+        fact,
+        line,
+        depth,
+        format,
+        options,
+        levels,
+    } = args;
+    let select = |ruleset: &Ruleset| match &fact {
+        Some(fact) => {
+            let name = fact.split('(').next().unwrap_or_default().trim();
+            ruleset.rules.select(
+                ruleset
+                    .rules
+                    .program()
+                    .relation_named(name)
+                    .map(|relation| relation.id()),
+            )
+        }
+        None => ruleset.selection.clone(),
+    };
+    target.open(options, levels, None, select, |inquiry| {
+        let facts = match &fact {
+            Some(fact) => {
+                let pattern = pattern(fact, inquiry)?;
+                let facts = inquiry.evaluate(|database| database.matching(&pattern))?;
+                if facts.is_empty() {
+                    return refute(inquiry, pattern, format);
+                }
+                facts
+            }
+            None => findings(inquiry, &target.input().name, line.unwrap_or_default())?,
+        };
+        let proofs = Proofs::of(inquiry, &facts, depth)?;
+        terminal::print(|out| match format {
+            Format::Human => proofs.write_tree(out, inquiry),
+            Format::Json => proofs.write_json(out, inquiry),
+            Format::Dot => proofs.write_dot(out, inquiry),
+        })?;
+        Ok(Status::Passed)
+    })
+}
+
+fn pattern(text: &str, inquiry: &mut Inquiry) -> Result<Pattern, Failure> {
+    let places = Places::new([Source {
+        name: "<fact>",
+        text,
+        layer: Layer::Query,
+    }]);
+    Pattern::parse(text, inquiry.database_mut())
+        .map_err(|error| plain::diagnostic(&places, *error).into())
+}
+
+fn findings(inquiry: &mut Inquiry, file: &str, line: usize) -> Result<Vec<Fact>, Failure> {
+    let facts = inquiry.findings_at(file, line)?;
+    let facts = facts.ok_or_else(|| {
+        Failure::message("a `.dl` program has no findings: name a fact instead of `--line`")
+    })?;
+    if facts.is_empty() {
+        terminal::eprint(|out| writeln!(out, "No enabled lint has a finding on line {line}."));
+    }
+    Ok(facts)
+}
+
+fn refute(inquiry: &mut Inquiry, pattern: Pattern, format: Format) -> Outcome {
+    let why_not = WhyNot::of(inquiry, pattern)?;
+    match format {
+        Format::Human => terminal::print(|out| why_not.write_text(out, inquiry))?,
+        Format::Json => terminal::print(|out| why_not.write_json(out, inquiry))?,
+        Format::Dot => {
+            terminal::eprint(|out| why_not.write_text(out, inquiry));
+            terminal::print(|out| writeln!(out, "digraph proof {{}}"))?;
+        }
+    }
+    Ok(Status::Passed)
+}

@@ -1,0 +1,195 @@
+//! `shadelog rules`
+
+use std::io::{self, Write};
+
+use shadelog_datalog::{Layer, Program, Relation, Type};
+use shadelog_rules::{Lint, Rules, summary};
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::outcome::{Outcome, Status};
+use crate::project::{Levels, Options, Workspace};
+use crate::report;
+use crate::terminal::{self, escape};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A lint, a relation or a type, to show its page
+    name: Option<String>,
+
+    #[command(flatten)]
+    options: Options,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let workspace = Workspace::new(args.options, Levels::default());
+    let project = workspace.project(workspace.files.working_folder())?;
+    let ruleset = workspace.ruleset(&project)?;
+    report::aside(&ruleset.warnings);
+    let (rules, program) = (&ruleset.rules, ruleset.rules.program());
+    let Some(name) = args.name else {
+        return terminal::print(|out| write_list(out, rules)).map(|()| Status::Passed);
+    };
+
+    let relation = rules
+        .lint(&name)
+        .map(Lint::relation)
+        .or_else(|| program.relation_named(&name));
+    let page = relation.map(|relation| relation_page(program, relation));
+    let page = page
+        .or_else(|| program.types().find(|of| of.name() == name).map(type_page))
+        .ok_or_else(|| {
+            let names = program
+                .relations()
+                .map(Relation::name)
+                .chain(program.types().map(Type::name));
+            Diagnostic::invalid(
+                Place::Nowhere,
+                format!("there is no lint, relation or type called `{name}`"),
+            )
+            .with_help("`shadelog rules` lists them")
+            .suggest(&name, names)
+        })?;
+    let sections: Vec<_> = page
+        .into_iter()
+        .filter(|section| !section.is_empty())
+        .collect();
+    terminal::print(|out| {
+        sections
+            .join("\n\n")
+            .lines()
+            .try_for_each(|line| writeln!(out, "{}", escape(line)))
+    })?;
+    Ok(Status::Passed)
+}
+
+fn write_list(out: &mut dyn Write, rules: &Rules) -> io::Result<()> {
+    let mut lints: Vec<_> = rules.lints().collect();
+    lints.sort_by_key(|lint| lint.name());
+    let width = lints
+        .iter()
+        .map(|lint| lint.name().len())
+        .max()
+        .unwrap_or(0)
+        .min(40);
+    writeln!(out, "Lints")?;
+    for lint in lints {
+        let level = if lint.is_on_by_default() {
+            lint.severity().word()
+        } else {
+            "off"
+        };
+        writeln!(
+            out,
+            "  {:width$}  {level:7}  {}",
+            lint.name(),
+            escape(&lint.summary())
+        )?;
+    }
+
+    let readable = |relation: &Relation| relation.is_public() || relation.layer() == Layer::User;
+    let relations = rules
+        .program()
+        .relations()
+        .filter(readable)
+        .filter(|&relation| Lint::of(relation).is_none());
+    let (facts, derived): (Vec<_>, Vec<_>) =
+        relations.partition(|relation| relation.span().file == 0);
+    for (heading, relations) in [
+        ("Facts about a module", facts),
+        ("Relations that rules derive", derived),
+    ] {
+        writeln!(out, "\n{heading}")?;
+        for relation in relations {
+            writeln!(out, "  {}", relation.signature())?;
+            if !relation.doc().is_empty() {
+                writeln!(out, "      {}", escape(&summary(relation.doc())))?;
+            }
+        }
+    }
+    writeln!(
+        out,
+        "\n`shadelog rules NAME` shows the page of a lint, a relation or a type."
+    )
+}
+
+fn relation_page(program: &Program, relation: Relation) -> Vec<String> {
+    let source = program.source(relation.span().file);
+    let declared = format!(
+        "Declared at {}:{}.",
+        source.name,
+        source.position(relation.span().start).0
+    );
+    let column = |column: shadelog_datalog::Column| {
+        let listed =
+            (column.of.values().len() > 0).then(|| format!("\n    One of {}.", values(column.of)));
+        format!(
+            "- {}: {}. {}",
+            column.name,
+            column.of.name(),
+            summary(column.doc)
+        )
+        .trim_end()
+        .to_owned()
+            + &listed.unwrap_or_default()
+    };
+    let (doc, columns) = (
+        relation.doc().to_owned(),
+        relation
+            .columns()
+            .map(column)
+            .collect::<Vec<_>>()
+            .join("\n"),
+    );
+    match Lint::of(relation) {
+        Some(lint) => {
+            let default = if lint.is_on_by_default() { "on" } else { "off" };
+            let title = format!(
+                "# {} ({}, {default} by default)",
+                lint.name(),
+                lint.severity().word()
+            );
+            let settings = ["message", "help"]
+                .map(|key| lint.setting(key).map(|text| format!("{key}: {text}\n")));
+            let settings: String = settings.into_iter().flatten().collect();
+            vec![
+                title,
+                doc,
+                format!("{settings}relation: {}", relation.signature()),
+                declared,
+            ]
+        }
+        None => {
+            let private = !relation.is_public() && relation.layer() == Layer::BuiltIn;
+            let warning = if private {
+                "Private: queries may name it, rule files may not, and it may change."
+            } else {
+                ""
+            };
+            vec![
+                format!("# {}", relation.signature()),
+                doc,
+                columns,
+                warning.to_owned(),
+                declared,
+            ]
+        }
+    }
+}
+
+fn type_page(of: Type) -> Vec<String> {
+    let parent = of
+        .parent()
+        .map_or(String::new(), |parent| format!(" <: {}", parent.name()));
+    vec![
+        format!("# {}{parent}", of.name()),
+        of.doc().to_owned(),
+        values(of),
+    ]
+}
+
+fn values(of: Type) -> String {
+    of.values()
+        .map(shadelog_datalog::quote)
+        .collect::<Vec<_>>()
+        .join(", ")
+}

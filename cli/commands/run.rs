@@ -1,0 +1,106 @@
+//! `shadelog run`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use shadelog_datalog::{DEFAULT_ROW_LIMIT, Database, Direction, Directive};
+
+use crate::analysis::{self, Phase, Timings};
+use crate::outcome::{Outcome, Status};
+use crate::output::Outputs;
+use crate::plain::{self, Layout};
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The files of the program
+    #[arg(value_name = "PROGRAM.dl", required = true)]
+    files: Vec<PathBuf>,
+
+    /// Where the `.facts` files of `.input` relations are
+    #[arg(short = 'F', long, value_name = "DIR", default_value = ".")]
+    fact_dir: PathBuf,
+
+    /// Where the `.csv` files of `.output` relations go, or `-` for standard output
+    #[arg(short = 'D', long, value_name = "DIR", default_value = ".")]
+    output_dir: PathBuf,
+
+    /// Stop when the rules have derived this many rows
+    #[arg(long, value_name = "ROWS", default_value_t = DEFAULT_ROW_LIMIT)]
+    row_limit: u32,
+
+    /// Print the time of each phase, and each rule's time and rows, on standard error
+    #[arg(long)]
+    timings: bool,
+}
+
+pub fn run(args: Args) -> Outcome {
+    let timings = Timings::new(args.timings);
+    let program = timings.time(Phase::LoadRules, || plain::load(&args.files, None))?;
+    let failure = |error: Box<_>| plain::failure(&program, *error);
+    let results = program
+        .directives()
+        .filter(|directive| directive.direction != Direction::Input);
+    let results = results.map(|directive| Ok((Layout::of(&directive)?, directive)));
+    let results: Vec<_> = results.collect::<Result<_, _>>().map_err(failure)?;
+
+    let mut database = timings.time(Phase::Read, || {
+        plain::open(&program, &args.fact_dir, args.row_limit)
+    })?;
+    if args.timings {
+        database.record_costs();
+    }
+    let compute = |(_, directive): &(_, Directive)| database.compute(directive.relation.id());
+    let computed = timings.time(Phase::Evaluate, || results.iter().try_for_each(compute));
+    analysis::charge(&database, &timings);
+    let written = computed
+        .map_err(failure)
+        .and_then(|()| timings.time(Phase::Report, || write(&args, &results, &database)));
+    terminal::eprint(|out| timings.write(out));
+    written
+}
+
+fn write(args: &Args, results: &[(Layout, Directive)], database: &Database) -> Outcome {
+    let mut outputs = Outputs::default();
+    let mut printed = Vec::new();
+    for result @ (layout, directive) in results {
+        match &layout.file {
+            Some(file)
+                if directive.direction == Direction::Output
+                    && args.output_dir.as_os_str() != "-" =>
+            {
+                outputs.stage(&args.output_dir.join(file), |out| {
+                    layout.write(out, directive.relation, database)
+                })?;
+            }
+            _ => printed.push(result),
+        }
+    }
+    outputs.commit()?;
+    terminal::print(|out| {
+        printed
+            .iter()
+            .try_for_each(|(layout, directive)| print(out, layout, directive, database))
+    })?;
+    Ok(Status::Passed)
+}
+
+fn print(
+    out: &mut dyn Write,
+    layout: &Layout,
+    directive: &Directive,
+    database: &Database,
+) -> io::Result<()> {
+    let relation = directive.relation;
+    if directive.direction == Direction::PrintSize {
+        return writeln!(
+            out,
+            "{}\t{}",
+            relation.name(),
+            database.rows(relation.id()).len()
+        );
+    }
+    writeln!(out, "---------------\n{}\n===============", relation.name())?;
+    layout.print(out, relation, database)?;
+    writeln!(out, "===============")
+}

@@ -1,0 +1,232 @@
+//! What `query`, `explain` and `facts` share: an input's rows, and words for them.
+
+mod proof;
+mod why_not;
+
+use std::path::{Path, PathBuf};
+
+use shadelog_datalog::{Database, Fact, Program, Span, Stopped, Type, Value, quote};
+use shadelog_facts::Node;
+use shadelog_rules::{Analysis, Places, Selection};
+
+use crate::analysis::Subject;
+use crate::diagnostic::Place;
+use crate::input::Input;
+use crate::lines::Lines;
+use crate::outcome::{Failure, Outcome};
+use crate::project::{Levels, Options, Ruleset, Workspace};
+use crate::terminal::escape;
+use crate::{plain, report};
+pub use proof::Proofs;
+pub use why_not::WhyNot;
+
+/// The arguments that say what is asked about.
+#[derive(clap::Args)]
+pub struct Target {
+    /// A module, `-` for standard input, or a `.dl` program
+    #[arg(value_name = "INPUT")]
+    input: PathBuf,
+
+    /// Where the `.facts` files of a `.dl` program are
+    #[arg(short = 'F', long, value_name = "DIR", default_value = ".")]
+    fact_dir: PathBuf,
+
+    /// The path that standard input stands for
+    #[arg(long, value_name = "PATH")]
+    stdin_name: Option<PathBuf>,
+}
+
+/// The rows of one input.
+pub struct Inquiry<'r> {
+    rows: Rows<'r>,
+    places: Places<'r>,
+    lines: Lines,
+}
+
+enum Rows<'r> {
+    Plain(Database<'r>),
+    Module(Analysis<'r>, &'r Ruleset),
+}
+
+impl Target {
+    pub fn input(&self) -> Input {
+        Input::named(&self.input, self.stdin_name.as_deref())
+    }
+
+    /// Loads the input, perhaps with a `query`, and hands it to `ask`. For a module, `select` says
+    /// what will be computed.
+    pub fn open(
+        &self,
+        options: Options,
+        levels: Levels,
+        query: Option<&str>,
+        select: impl FnOnce(&Ruleset) -> Selection,
+        ask: impl FnOnce(&mut Inquiry) -> Outcome,
+    ) -> Outcome {
+        let row_limit = options.row_limit;
+        if self
+            .input
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("dl"))
+        {
+            let program = plain::load(
+                &[std::slice::from_ref(&self.input), &options.rules].concat(),
+                query,
+            )?;
+            let database = plain::open(&program, &self.fact_dir, row_limit)?;
+            return ask(&mut Inquiry::new(&program, Rows::Plain(database)));
+        }
+
+        let (workspace, input) = (Workspace::new(options, levels), self.input());
+        let subject = Subject::new(
+            &workspace,
+            workspace.files.locate(&input.path),
+            input.read()?,
+        )?;
+        let ruleset = Ruleset::load(&workspace, &subject.project.config, query)?;
+        report::aside(&ruleset.warnings);
+        let selection = select(&ruleset);
+        let mut analysis =
+            Analysis::new(&ruleset.rules, &selection, subject.lower(selection.wanted)?);
+        analysis.database_mut().set_row_limit(row_limit);
+        ask(&mut Inquiry::new(
+            ruleset.rules.program(),
+            Rows::Module(analysis, &ruleset),
+        ))
+    }
+}
+
+impl<'r> Inquiry<'r> {
+    fn new(program: &'r Program, rows: Rows<'r>) -> Self {
+        Self {
+            rows,
+            places: Places::new(program.sources()),
+            lines: Lines::default(),
+        }
+    }
+
+    pub fn program(&self) -> &'r Program {
+        self.database().program()
+    }
+
+    pub fn database(&self) -> &Database<'r> {
+        match &self.rows {
+            Rows::Plain(database) => database,
+            Rows::Module(analysis, _) => analysis.database(),
+        }
+    }
+
+    pub fn database_mut(&mut self) -> &mut Database<'r> {
+        match &mut self.rows {
+            Rows::Plain(database) => database,
+            Rows::Module(analysis, _) => analysis.database_mut(),
+        }
+    }
+
+    /// Does `work` on the database, and gives a rule that is stopped its place.
+    pub fn evaluate<T>(
+        &mut self,
+        work: impl FnOnce(&mut Database<'r>) -> Result<T, Stopped>,
+    ) -> Result<T, Failure> {
+        work(self.database_mut())
+            .map_err(|stopped| plain::diagnostic(&self.places, *stopped).into())
+    }
+
+    /// The rows of the enabled lints that point at `line` of `file`. `None` for a plain program.
+    pub fn findings_at(&mut self, file: &str, line: usize) -> Result<Option<Vec<Fact>>, Failure> {
+        let Rows::Module(analysis, ruleset) = &mut self.rows else {
+            return Ok(None);
+        };
+        let mut facts = Vec::new();
+        for (lint, _) in ruleset.enabled() {
+            for finding in analysis
+                .findings(lint)
+                .map_err(|error| Failure::refusal(file, vec![*error]))?
+            {
+                let place = Place::within(file, analysis.module().locate(finding.at));
+                let here = self
+                    .lines
+                    .range(&place)
+                    .is_some_and(|range| range.start.line == line);
+                facts.extend((here && place.file() == Some(file)).then_some(finding.fact));
+            }
+        }
+        Ok(Some(facts))
+    }
+
+    /// The words for a cell and its place, if it is a node that has one.
+    pub fn node(&self, of: Type, cell: u32) -> Option<(String, Place)> {
+        let Rows::Module(analysis, _) = &self.rows else {
+            return None;
+        };
+        let location = analysis
+            .is_node(of)
+            .then(|| analysis.module().locate(Node(cell)))??;
+        Some((analysis.module().describe(Node(cell)), Place::At(location)))
+    }
+
+    /// The line and the column of `place`, if it is in a text that the user wrote.
+    pub fn position(&mut self, place: &Place) -> Option<(usize, usize)> {
+        self.lines
+            .range(place)
+            .map(|range| (range.start.line, range.start.column))
+    }
+
+    /// A cell as a rule would write it.
+    pub fn constant(&self, of: Type, cell: u32) -> String {
+        match self.database().value(of.primitive(), cell) {
+            Value::Number(number) => number.to_string(),
+            Value::Symbol(text) => quote(text),
+        }
+    }
+
+    /// A cell for people: a node comes with its text and its place.
+    pub fn shown(&mut self, of: Type, cell: u32) -> String {
+        let Some((words, place)) = self.node(of, cell) else {
+            return escape(&self.constant(of, cell)).into_owned();
+        };
+        let file = Path::new(place.file().unwrap_or_default())
+            .file_name()
+            .unwrap_or_default()
+            .display();
+        let address = match (self.position(&place), place.entity()) {
+            (Some((line, column)), _) => format!("{file}:{line}:{column}"),
+            (None, Some(entity)) => entity.to_owned(),
+            (None, None) => file.to_string(),
+        };
+        escape(&format!("{cell} `{words}` {address}")).into_owned()
+    }
+
+    /// `fact` as an atom, with each cell as `word` writes it.
+    fn atom(&mut self, fact: Fact, mut word: impl FnMut(&mut Self, Type, u32) -> String) -> String {
+        let (relation, cells) = (
+            self.program().relation(fact.relation),
+            self.database().cells(fact).to_vec(),
+        );
+        let words: Vec<_> = relation
+            .columns()
+            .zip(cells)
+            .map(|(column, cell)| word(self, column.of, cell))
+            .collect();
+        format!("{}({})", relation.name(), words.join(", "))
+    }
+
+    /// The file and the line of a place in the program.
+    fn written_at(&mut self, span: Span) -> (&'r str, usize) {
+        let source = self.places.locate(span).source;
+        (
+            self.program().source(span.file).name,
+            self.lines.index(&source).line(span.start as usize) + 1,
+        )
+    }
+
+    /// The program's text at `span`, on one line.
+    fn excerpt(&self, span: Span) -> String {
+        self.program()
+            .text(span)
+            .lines()
+            .map(str::trim)
+            .collect::<Vec<_>>()
+            .join(" ")
+    }
+}
