@@ -1,21 +1,21 @@
 //! Runs the enabled lints on a module, and gives their findings places.
 
 use shadelog_facts::InputError;
-use shadelog_rules::{Analysis, Detail, Story};
+use shadelog_rules::{Analysis, Detail, Lint, Story};
 
 use super::Timings;
 use crate::diagnostic::{Diagnostic, Note, Place};
-use crate::project::Ruleset;
+use crate::project::Level;
 
-/// The findings in `file`, with as much of their stories as `detail` asks for, if any.
+/// The findings of `lints` in `file`, with as much of their stories as `detail` asks for, if any.
 pub fn collect<'r>(
-    ruleset: &'r Ruleset,
+    lints: impl Iterator<Item = (Lint<'r>, Level)>,
     analysis: &mut Analysis<'r>,
     file: &str,
     detail: Option<Detail>,
 ) -> Result<Vec<Diagnostic>, Box<InputError>> {
     let mut diagnostics = Vec::new();
-    for (lint, level) in ruleset.enabled() {
+    for (lint, level) in lints {
         for finding in analysis.findings(lint)? {
             let story = match detail {
                 Some(detail) => analysis.story(finding.fact, detail)?,

@@ -1,7 +1,7 @@
 //! Takes inputs through their front end and their project's rules, to diagnostics.
 
 mod batch;
-mod findings;
+pub mod findings;
 mod flag_sets;
 mod suppress;
 mod timings;
@@ -92,7 +92,7 @@ impl<'a> Subject<'a> {
                 analysis.database_mut().record_costs();
             }
             let name = self.document.name();
-            let found = findings::collect(ruleset, &mut analysis, name, detail);
+            let found = findings::collect(ruleset.enabled(), &mut analysis, name, detail);
             findings::charge(analysis.database(), timings);
             let found = found.map_err(|stopped| stopped_on(name, *stopped))?;
             Ok(suppress::apply(

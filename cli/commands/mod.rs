@@ -1,6 +1,7 @@
 //! The subcommands. Each has a file with its `Args` and a `run` that takes them.
 
 mod analyze;
+mod compact;
 mod completions;
 mod explain;
 mod facts;
@@ -35,6 +36,9 @@ pub enum Command {
     /// Check lints against shaders with `// expect: NAME` comments
     Test(test::Args),
 
+    /// Write a naga module without what is unused
+    Compact(compact::Args),
+
     /// Serve findings to an editor, over standard input and output
     Lsp(lsp::Args),
 
@@ -52,6 +56,7 @@ impl Command {
             Self::Rules(args) => rules::run(args),
             Self::Run(args) => run::run(args),
             Self::Test(args) => test::run(args),
+            Self::Compact(args) => compact::run(args),
             Self::Lsp(args) => lsp::run(args),
             Self::Completions(args) => completions::run(args),
         }

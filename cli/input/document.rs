@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use shadelog_facts::{InputError, Module, Source, Wanted};
+use shadelog_naga::Encoding;
 use shadelog_wgsl::Host;
 
 use super::read;
@@ -15,8 +16,7 @@ pub enum Document {
     /// WGSL or WESL.
     Wgsl(Arc<Source>),
 
-    NagaRon(Arc<Source>),
-    NagaJson(Arc<Source>),
+    Naga(Arc<Source>, Encoding),
 
     SpirvText(Arc<Source>),
     SpirvBinary {
@@ -30,8 +30,8 @@ impl Document {
         let text = || read::decode(name, &bytes);
         Ok(match form {
             Form::Wgsl => Self::Wgsl(text()?),
-            Form::NagaRon => Self::NagaRon(text()?),
-            Form::NagaJson => Self::NagaJson(text()?),
+            Form::NagaRon => Self::Naga(text()?, Encoding::Ron),
+            Form::NagaJson => Self::Naga(text()?, Encoding::Json),
             Form::SpirvText => Self::SpirvText(text()?),
             Form::SpirvBinary => Self::SpirvBinary {
                 name: name.to_owned(),
@@ -43,10 +43,7 @@ impl Document {
     /// What diagnostics call the input.
     pub fn name(&self) -> &str {
         match self {
-            Self::Wgsl(source)
-            | Self::NagaRon(source)
-            | Self::NagaJson(source)
-            | Self::SpirvText(source) => &source.name,
+            Self::Wgsl(source) | Self::Naga(source, _) | Self::SpirvText(source) => &source.name,
             Self::SpirvBinary { name, .. } => name,
         }
     }
@@ -57,8 +54,9 @@ impl Document {
         let lowered = match self {
             Self::Wgsl(_) => Err(vec![InputError::new("no front end")]),
 
-            Self::NagaRon(_) => Err(vec![InputError::new("no front end")]),
-            Self::NagaJson(_) => Err(vec![InputError::new("no front end")]),
+            Self::Naga(source, encoding) => shadelog_naga::read(source, *encoding)
+                .and_then(|ir| shadelog_naga::lower(&source.name, &Arc::new(ir), wanted))
+                .map_err(|error| vec![error]),
 
             Self::SpirvText(_) => Err(vec![InputError::new("no front end")]),
             Self::SpirvBinary { .. } => Err(vec![InputError::new("no front end")]),
@@ -69,7 +67,7 @@ impl Document {
     /// Whether this is meant as a module. A walk passes over the JSON and RON files that are not.
     pub fn is_module(&self) -> bool {
         match self {
-            Self::NagaRon(_) | Self::NagaJson(_) => false,
+            Self::Naga(source, _) => shadelog_naga::is_module(&source.text),
             Self::Wgsl(_) | Self::SpirvText(_) | Self::SpirvBinary { .. } => true,
         }
     }

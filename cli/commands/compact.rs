@@ -1,0 +1,108 @@
+//! `shadelog compact`
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use shadelog_facts::InputError;
+use shadelog_naga::{Encoding, Ir};
+use shadelog_rules::{Analysis, Rules};
+
+use crate::analysis::findings;
+use crate::diagnostic::{Diagnostic, Place};
+use crate::input::{Document, Input};
+use crate::outcome::{Failure, Outcome, Status};
+use crate::output::Outputs;
+use crate::project::Level;
+use crate::report::{self, Format};
+use crate::terminal;
+
+/// The lints whose findings leave a module with no meaning to keep.
+const BROKEN_HANDLES: [&str; 3] = ["dangling_handle", "forward_reference", "handle_cycle"];
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A naga module, as `.ron` or `.json`
+    module: PathBuf,
+
+    /// Where to write the result, or `-`. It takes the form that its extension names, else MODULE's
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+
+    /// How to print the broken handles, if there are any
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+}
+
+enum Compaction {
+    Done(Ir),
+    Refused(Vec<Diagnostic>),
+}
+
+pub fn run(args: Args) -> Outcome {
+    let input = Input::named(&args.module, None);
+    let Document::Naga(source, encoding) = input.read()? else {
+        let fault = Diagnostic::invalid(Place::File(input.name), "this is not a naga module");
+        return Err(fault
+            .with_help("`compact` reads naga IR as `.ron` or `.json`")
+            .into());
+    };
+    let compaction = shadelog_naga::read(&source, encoding)
+        .map_err(Box::new)
+        .and_then(|ir| compact(&input.name, &Arc::new(ir), args.format))
+        .map_err(|error| Failure::refusal(&input.name, vec![*error]))?;
+    match compaction {
+        Compaction::Done(ir) => {
+            let text = ir
+                .write(Encoding::of(&args.output).unwrap_or(encoding))
+                .map_err(|error| Diagnostic {
+                    help: error.help.map(str::to_owned),
+                    ..Diagnostic::invalid(Place::File(input.name), error.message)
+                })?;
+            write(&args.output, &text)?;
+            Ok(Status::Passed)
+        }
+        Compaction::Refused(broken) => {
+            let status = report::print(args.format, &broken)?;
+            terminal::eprint(|out| {
+                writeln!(
+                    out,
+                    "The module has broken handles, so nothing was written."
+                )
+            });
+            Ok(status)
+        }
+    }
+}
+
+fn compact(name: &str, ir: &Arc<Ir>, format: Format) -> Result<Compaction, Box<InputError>> {
+    let rules = Rules::built_in();
+    let lints = BROKEN_HANDLES.map(|name| rules.lint(name).expect("the lint is built in"));
+    let live = rules
+        .built_in_relation("live")
+        .expect("the relation is built in")
+        .id();
+    let selection = rules.select(lints.map(|lint| lint.id()).into_iter().chain([live]));
+    let module = shadelog_naga::lower(name, ir, selection.wanted)?;
+    let mut is_live = vec![false; module.facts.node_count()];
+    let mut analysis = Analysis::new(&rules, &selection, module);
+
+    let lints = lints.into_iter().map(|lint| (lint, Level::On));
+    let broken = findings::collect(lints, &mut analysis, name, format.detail())?;
+    if !broken.is_empty() {
+        return Ok(Compaction::Refused(broken));
+    }
+    for (_, row) in analysis.rows(live)? {
+        is_live[row[0] as usize] = true;
+    }
+    let compacted = shadelog_naga::compact(ir, |node| is_live[node.0 as usize])?;
+    Ok(Compaction::Done(compacted))
+}
+
+fn write(path: &Path, text: &str) -> Result<(), Failure> {
+    if path == "-" {
+        return terminal::print(|out| out.write_all(text.as_bytes()));
+    }
+    let mut outputs = Outputs::default();
+    outputs.stage(path, |out| out.write_all(text.as_bytes()))?;
+    outputs.commit()
+}
