@@ -1,13 +1,15 @@
 //! Multiplies out a body's disjunctions.
 
-use crate::limits;
 use crate::syntax::ast::{Kind, Term};
+use crate::{Span, limits};
 
 /// An atom or a constraint, perhaps negated.
 #[derive(Clone, Copy)]
 pub struct Condition<'a, 's> {
     pub term: &'a Term<'s>,
     pub negated: bool,
+    /// The term, or the `!` around it.
+    pub span: Span,
 }
 
 pub type Conjunction<'a, 's> = Vec<Condition<'a, 's>>;
@@ -15,7 +17,13 @@ pub type Conjunction<'a, 's> = Vec<Condition<'a, 's>>;
 /// The conjunctions of which one must hold, in written order. `None` if they are beyond the limits.
 pub fn alternatives<'a, 's>(term: &'a Term<'s>, negated: bool) -> Option<Vec<Conjunction<'a, 's>>> {
     match (&term.kind, negated) {
-        (Kind::Not(inner), _) => alternatives(inner, !negated),
+        (Kind::Not(inner), _) => {
+            let mut all = alternatives(inner, !negated)?;
+            all.iter_mut()
+                .flatten()
+                .for_each(|condition| condition.span = term.span);
+            Some(all)
+        }
         (Kind::Or(parts), false) | (Kind::And(parts), true) => {
             let mut all = Vec::new();
             for part in parts {
@@ -44,6 +52,10 @@ pub fn alternatives<'a, 's>(term: &'a Term<'s>, negated: bool) -> Option<Vec<Con
             }
             Some(all)
         }
-        _ => Some(vec![vec![Condition { term, negated }]]),
+        _ => Some(vec![vec![Condition {
+            term,
+            negated,
+            span: term.span,
+        }]]),
     }
 }

@@ -79,7 +79,7 @@ fn binds(part: &Part, bound: &mut [bool]) -> bool {
 pub fn grounded_names<'s>(body: &[Condition<'_, 's>], mut known: Vec<&'s str>) -> Vec<&'s str> {
     loop {
         let before = known.len();
-        for &Condition { term, negated } in body {
+        for &Condition { term, negated, .. } in body {
             match (&term.kind, negated) {
                 (Kind::Atom(atom), false) if !matches!(atom.name.text, "match" | "contains") => {
                     atom.arguments

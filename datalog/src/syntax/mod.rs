@@ -42,10 +42,16 @@ pub fn parse<'s>(file: u32, source: Source<'s>, diagnostics: &mut Vec<Diagnostic
 
     let mut rest = &lexemes[..];
     let mut failed = false;
+    let mut settled = 0;
     while let Err(failure) = sink.parse(Token::StartFile, rest) {
         failed = true;
         let diagnostic = errors::describe(file, source.text, rest, failure);
-        rest = resume(rest, diagnostic.span.start);
+        let culprit = rest.partition_point(|(start, ..)| *start < diagnostic.span.start);
+        // The parser had not yet let go of the item before the culprit, which may be whole.
+        sink.items.truncate(settled);
+        _ = sink.parse(Token::StartFile, &rest[..culprit]);
+        settled = sink.items.len();
+        rest = resume(source.text, rest, culprit);
         diagnostics.push(diagnostic);
         if diagnostics.len() >= limits::DIAGNOSTICS {
             break;
@@ -62,12 +68,15 @@ pub fn parse<'s>(file: u32, source: Source<'s>, diagnostics: &mut Vec<Diagnostic
     parsed
 }
 
-/// The tokens from the first item that starts after an error at `offset`.
-fn resume<'a, 's>(lexemes: &'a [Lexeme<'s>], offset: u32) -> &'a [Lexeme<'s>] {
-    let failed = lexemes.partition_point(|(start, ..)| *start < offset);
+/// The tokens from the first item that starts after an error at the token `failed`.
+fn resume<'a, 's>(text: &str, lexemes: &'a [Lexeme<'s>], failed: usize) -> &'a [Lexeme<'s>] {
+    let starts_line = |index: usize| text[..lexemes[index].0 as usize].ends_with('\n');
+    let is_called = |index: usize| matches!(lexemes.get(index + 1), Some((_, Token::Open, _)));
     let next = (failed..lexemes.len()).find_map(|index| match lexemes[index].1 {
         Token::Decl | Token::Type | Token::Directive(_) if index > 0 => Some(index),
-        Token::Dot | Token::Flawed(Flaw::Unsupported("C preprocessor")) => Some(index + 1),
+        Token::Name(_) if index > 0 && starts_line(index) && is_called(index) => Some(index),
+        Token::Flawed(_) if index > failed && starts_line(index) => Some(index),
+        Token::Dot => Some(index + 1),
         _ => None,
     });
     &lexemes[next.unwrap_or(lexemes.len())..]

@@ -134,8 +134,13 @@ impl<'c, 's> Lowering<'c, 's> {
 
     fn conditions(&mut self, conditions: &[Condition<'_, 's>]) {
         let outer = self.condition;
-        for &Condition { term, negated } in conditions {
-            self.condition = term.span;
+        for &Condition {
+            term,
+            negated,
+            span,
+        } in conditions
+        {
+            self.condition = span;
             match &term.kind {
                 &Kind::Bool(holds) if holds != negated => {}
                 Kind::Bool(_) => {
