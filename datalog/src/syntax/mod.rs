@@ -47,9 +47,11 @@ pub fn parse<'s>(file: u32, source: Source<'s>, diagnostics: &mut Vec<Diagnostic
         failed = true;
         let diagnostic = errors::describe(file, source.text, rest, failure);
         let culprit = rest.partition_point(|(start, ..)| *start < diagnostic.span.start);
-        // The parser had not yet let go of the item before the culprit, which may be whole.
-        sink.items.truncate(settled);
-        _ = sink.parse(Token::StartFile, &rest[..culprit]);
+        if source.text[..diagnostic.span.start as usize].ends_with('\n') {
+            // The parser had not yet let go of the item before the culprit, which may be whole.
+            sink.items.truncate(settled);
+            _ = sink.parse(Token::StartFile, &rest[..culprit]);
+        }
         settled = sink.items.len();
         rest = resume(source.text, rest, culprit);
         diagnostics.push(diagnostic);
