@@ -18,6 +18,11 @@ impl Module {
         self.origin.locate(self.facts.anchor(node))
     }
 
+    /// The line of another language's source that `node` came from, such as `blur.frag:12`.
+    pub fn compiled_from(&self, node: Node) -> Option<String> {
+        self.origin.compiled_from(self.facts.anchor(node))
+    }
+
     /// A few words on one line that stand for `node` in a message.
     pub fn describe(&self, node: Node) -> String {
         let described = self.origin.describe(self.facts.anchor(node));
@@ -33,6 +38,11 @@ pub trait Origin: Send + Sync {
 
     /// The name of `node`, or its text cut to a few words.
     fn describe(&self, node: Node) -> Option<String>;
+
+    /// The file and line that `node` was compiled from, if the module records them.
+    fn compiled_from(&self, _node: Node) -> Option<String> {
+        None
+    }
 }
 
 /// A request in the source to change a lint's severity within a stretch of text.

@@ -1,0 +1,181 @@
+//! Functions, entry points, variables and constants.
+
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op};
+use rustc_hash::{FxHashMap, FxHashSet};
+use shadelog_facts::{Expr, Function, Keyword, Node, Symbol, Type, Variable};
+
+use super::{Lowering, Memory};
+use crate::code::{Id, Instruction, string};
+use crate::vocabulary;
+
+impl Lowering<'_> {
+    pub(super) fn declarations(&mut self, memory: &Memory) {
+        let (spirv, code) = (self.spirv, &self.spirv.code);
+        let entry_names = self.entry_points();
+        for function in &spirv.functions {
+            let head = function.head(code);
+            let f = Function(self.node(head));
+            let name = self.name(head).or_else(|| {
+                let name = self.facts.symbol(entry_names.get(&head.result())?);
+                self.facts.name(f, name);
+                Some(name)
+            });
+            let name = name.unwrap_or_else(|| self.facts.symbol(""));
+            self.facts.function(f, name);
+            if let Some(ty) = head.ty().filter(|ty| ty.op() != Op::TypeVoid) {
+                self.facts.result_type(f, Type(self.node(ty)));
+            }
+            for (position, parameter) in (0..).zip(function.parameters(code)) {
+                let v = self.declare(parameter, Keyword::Parameter, parameter.ty());
+                self.facts.parameter(f, position, v);
+                self.facts.in_function(v, f);
+            }
+            for local in code
+                .range(function.instructions.clone())
+                .filter(|i| i.is_variable())
+            {
+                let v = self.variable(local, memory);
+                self.facts.in_function(v, f);
+            }
+        }
+        for global in spirv.module_scope() {
+            let v = match global.op() {
+                _ if global.is_variable() => self.variable(global, memory),
+                _ if global.is_specialisable() => {
+                    self.declare(global, Keyword::Override, global.ty())
+                }
+                // Constants without a name are the literals of the source.
+                _ if global.is_constant() && spirv.name(global.result(), None).is_some() => {
+                    self.declare(global, Keyword::Const, None)
+                }
+                _ => continue,
+            };
+            self.facts.global(v);
+        }
+    }
+
+    /// States the entry points, and returns their names by function.
+    fn entry_points(&mut self) -> FxHashMap<Id, String> {
+        let (mut names, mut stated) = (FxHashMap::default(), FxHashSet::default());
+        let (builtin_size, sizes) = (self.builtin_size(), self.local_sizes());
+        for entry in self.spirv.all(Op::EntryPoint) {
+            let Some(head) = entry.input(1) else { continue };
+            let (f, stage) = (
+                Function(self.node(head)),
+                vocabulary::stage(entry.operand(0)),
+            );
+            if stated.insert((f, stage)) {
+                self.facts.entry_point(f, stage);
+            }
+            if names
+                .insert(head.result(), string(&entry.operands()[2..]))
+                .is_some()
+            {
+                continue;
+            }
+            let size = sizes
+                .get(&head.result())
+                .map(|own| builtin_size.as_ref().unwrap_or(own));
+            for (axis, size) in (0..).zip(size.into_iter().flatten()) {
+                if let Some(size) = *size {
+                    self.facts.workgroup_size(f, axis, size);
+                }
+            }
+        }
+        names
+    }
+
+    /// The `WorkgroupSize` constant, which overrules every execution mode.
+    fn builtin_size(&self) -> Option<Size> {
+        let size = self
+            .spirv
+            .module_scope()
+            .filter(|i| i.is_constant())
+            .find(|constant| {
+                let builtin = self
+                    .spirv
+                    .decorated(constant.result(), None, Decoration::BuiltIn);
+                builtin == Some(BuiltIn::WorkgroupSize as u32)
+            })?;
+        Some([0, 1, 2].map(|axis| fixed(size.input(axis))))
+    }
+
+    fn local_sizes(&self) -> FxHashMap<Id, Size> {
+        let modes = self
+            .spirv
+            .all(Op::ExecutionMode)
+            .chain(self.spirv.all(Op::ExecutionModeId));
+        let size = |mode: Instruction| match ExecutionMode::from_u32(mode.operand(1))? {
+            ExecutionMode::LocalSize => Some([2, 3, 4].map(|at| mode.operand(at).try_into().ok())),
+            ExecutionMode::LocalSizeId => Some([2, 3, 4].map(|at| fixed(mode.input(at)))),
+            _ => None,
+        };
+        modes
+            .filter_map(|mode| Some((mode.operand(0), size(mode)?)))
+            .collect()
+    }
+
+    fn variable(&mut self, variable: Instruction, memory: &Memory) -> Variable {
+        let v = self.declare(variable, Keyword::Var, variable.pointee());
+        if let Some(class) = memory.view(variable).class {
+            self.facts
+                .variable(v, vocabulary::space(class), memory.access(variable));
+        }
+        if let Some(first) = variable.initializer() {
+            self.facts.initializer(v, Expr(self.node(first)));
+        }
+        let decorated = |which| self.spirv.decorated(variable.result(), None, which);
+        if let Some(binding) = decorated(Decoration::Binding) {
+            let group = decorated(Decoration::DescriptorSet).unwrap_or(0);
+            self.facts.binding(v, group as i32, binding as i32);
+        }
+        self.interface(v.0, variable.result(), None);
+        v
+    }
+
+    fn declare(
+        &mut self,
+        value: Instruction,
+        keyword: Keyword,
+        ty: Option<Instruction>,
+    ) -> Variable {
+        let v = Variable(self.node(value));
+        let name = self.name(value).unwrap_or_else(|| self.facts.symbol(""));
+        self.facts.declaration(v, keyword, name);
+        if let Some(ty) = ty {
+            self.facts.type_of(v, Type(self.node(ty)));
+        }
+        v
+    }
+
+    /// States the name of a declaration, if it has one.
+    pub(super) fn name(&mut self, declared: Instruction) -> Option<Symbol> {
+        let name = self
+            .facts
+            .symbol(&self.spirv.name(declared.result(), None)?);
+        self.facts.name(self.node(declared), name);
+        Some(name)
+    }
+
+    /// States how a variable or a member meets the pipeline.
+    pub(super) fn interface(&mut self, node: Node, id: Id, member: Option<u32>) {
+        if let Some(builtin) = self.spirv.decorated(id, member, Decoration::BuiltIn) {
+            let name = self.facts.symbol(&vocabulary::builtin_value(builtin));
+            self.facts.builtin_value(node, name);
+        }
+        if let Some(location) = self.spirv.decorated(id, member, Decoration::Location) {
+            self.facts.location(node, location as i32);
+        }
+    }
+}
+
+/// A workgroup's size along each axis that no pipeline can change.
+type Size = [Option<i32>; 3];
+
+fn fixed(constant: Option<Instruction>) -> Option<i32> {
+    constant
+        .filter(|c| !c.is_specialisable())?
+        .integer()?
+        .try_into()
+        .ok()
+}

@@ -1,0 +1,248 @@
+//! Control dependence, as the specification defines uniform control flow: invocations that part at
+//! a branch meet again only at a merge block, and only if all of them leave through it.
+//!
+//! So a merge block's control depends on control before its construct, and on each jump that
+//! escapes the construct some other way. Any other block's depends on the branches to it.
+
+use rspirv::grammar::reflect::is_return;
+use rspirv::spirv::Op;
+use shadelog_facts::{Function, Node, Role};
+use shadelog_flow::Slot;
+
+use super::cfg::{Cfg, Header};
+use super::{ENDED, Exhausted, Graph, ends_invocation};
+use crate::code::Instruction;
+
+/// The control nodes of one function.
+pub struct Control {
+    first: usize,
+    /// Control at each instruction. At a conditional branch, that is past its test.
+    at: Vec<Node>,
+}
+
+impl Control {
+    pub fn at(&self, instruction: Instruction) -> Node {
+        self.at[instruction.index - self.first]
+    }
+}
+
+/// A selection or a loop that the walk is inside.
+struct Construct {
+    block: usize,
+    header: Header,
+    before: Node,
+    /// Control at each jump out that misses the merge block, with how many constructs it stays in.
+    escapes: Vec<(usize, Node)>,
+}
+
+/// What a block is to an open construct, with the depth of that construct from 1.
+#[derive(Clone, Copy)]
+enum Target {
+    Merge(usize),
+    Continue(usize),
+}
+
+struct Walk<'w, 'a, 'b> {
+    graph: &'w mut Graph<'a, 'b>,
+    cfg: &'w Cfg<'w>,
+    control: Control,
+    /// By block: control on the way in. For a loop's header, that leaves out the back edge.
+    entries: Vec<Node>,
+    targets: Vec<Option<Target>>,
+    open: Vec<Construct>,
+    /// Depends on control wherever the invocation may end.
+    ended: Node,
+}
+
+pub fn lower(graph: &mut Graph, cfg: &Cfg) -> Result<Control, Exhausted> {
+    let head = cfg.function.head(cfg.code);
+    let entries = (0..cfg.len()).map(|block| match cfg.header(block) {
+        Some(Header {
+            continuing: Some(_),
+            ..
+        }) => graph.fresh(cfg.label(block)),
+        _ => graph.node(cfg.label(block)),
+    });
+    let entries: Vec<_> = entries.collect();
+    let (f, ended) = (Function(graph.node(head)), graph.fresh(head));
+    graph
+        .lowering
+        .facts
+        .function_input(f, Slot::Control.number(), entries[0]);
+    if graph.calls_may_end {
+        graph.lowering.facts.function_output(f, ENDED, ended);
+    }
+    let at = vec![entries[0]; cfg.function.instructions.len()];
+    let mut walk = Walk {
+        graph,
+        cfg,
+        control: Control {
+            first: head.index,
+            at,
+        },
+        entries,
+        targets: vec![None; cfg.len()],
+        open: Vec::new(),
+        ended,
+    };
+    for block in cfg.structured_order() {
+        if let Some(Target::Merge(depth)) = walk.targets[block] {
+            walk.close(depth)?;
+        }
+        if cfg.is_reachable(block) {
+            walk.block(block);
+        }
+    }
+    walk.close(1)?;
+    Ok(walk.control)
+}
+
+impl Walk<'_, '_, '_> {
+    fn block(&mut self, block: usize) {
+        let mut control = self.graph.node(self.cfg.label(block));
+        self.graph.depend(control, self.entries[block]);
+        let header = self.cfg.header(block);
+        if let Some(header) = header.filter(|header| header.continuing.is_some()) {
+            self.open(block, header, self.entries[block]);
+        }
+        let last = self.cfg.terminator(block);
+        for instruction in self.cfg.instructions(block) {
+            self.control.at[instruction.index - self.control.first] = control;
+            if instruction.op() == Op::FunctionCall && self.graph.calls_may_end {
+                control = self.after_call(instruction, control);
+            }
+        }
+        if let Some(header) = header.filter(|header| header.continuing.is_none()) {
+            self.open(block, header, control);
+        }
+        if self.cfg.successors[block].len() > 1 {
+            control = self.test(block, header, control);
+            self.control.at[last.index - self.control.first] = control;
+        }
+        for &next in &self.cfg.successors[block] {
+            self.branch(last, next, control);
+        }
+        if is_return(last.op()) {
+            self.escape(last, Role::Return, 0, control);
+        } else if ends_invocation(last) {
+            let end = self.escape(last, Role::Terminate, 0, control);
+            self.graph.depend(self.ended, end);
+        }
+    }
+
+    /// Control among the invocations that come back from a call.
+    fn after_call(&mut self, call: Instruction, control: Node) -> Node {
+        let (ended, after) = (self.graph.fresh(call), self.graph.fresh(call));
+        self.graph
+            .lowering
+            .facts
+            .call_output(self.graph.node(call), ENDED, ended);
+        self.graph
+            .edges
+            .extend([(after, control), (after, ended), (self.ended, ended)]);
+        if let Some(construct) = self.open.last_mut() {
+            construct.escapes.push((0, ended));
+        }
+        after
+    }
+
+    fn test(&mut self, block: usize, header: Option<Header>, control: Node) -> Node {
+        let branch = self.cfg.terminator(block);
+        let Some(condition) = branch.input(0).map(|value| self.graph.node(value)) else {
+            return control;
+        };
+        let leaves_loop = |&next: &usize| match self.targets[next] {
+            Some(Target::Merge(depth)) => self.open[depth - 1].header.continuing.is_some(),
+            _ => false,
+        };
+        let is_selection = header.is_some_and(|header| header.continuing.is_none());
+        let role = match branch.op() {
+            Op::Switch => Role::Switch,
+            _ if !is_selection && self.cfg.successors[block].iter().any(leaves_loop) => {
+                Role::LoopTest
+            }
+            _ => Role::If,
+        };
+        let test = self.graph.point(branch, role, condition);
+        self.graph
+            .edges
+            .extend([(test, condition), (test, control)]);
+        test
+    }
+
+    fn branch(&mut self, branch: Instruction, next: usize, control: Node) {
+        match self.targets[next] {
+            Some(Target::Merge(depth)) if depth == self.open.len() => {}
+            Some(Target::Merge(depth)) => _ = self.escape(branch, Role::Break, depth, control),
+            Some(Target::Continue(depth)) => {
+                let jump = match depth == self.open.len() {
+                    true => control,
+                    false => self.escape(branch, Role::Continue, depth, control),
+                };
+                self.graph
+                    .depend(self.graph.node(self.cfg.label(next)), jump);
+            }
+            None => self.graph.depend(self.entries[next], control),
+        }
+    }
+
+    /// A jump out of all constructs but the outermost `depth`.
+    fn escape(&mut self, jump: Instruction, role: Role, depth: usize, control: Node) -> Node {
+        let node = self.graph.point(jump, role, self.graph.node(jump));
+        self.graph.depend(node, control);
+        if let Some(construct) = self.open.last_mut() {
+            construct.escapes.push((depth, node));
+        }
+        node
+    }
+
+    fn open(&mut self, block: usize, header: Header, before: Node) {
+        let depth = self.open.len() + 1;
+        // A merge block that is not the construct's own is invalid, and stays the outer one's.
+        self.targets[header.merge].get_or_insert(Target::Merge(depth));
+        for target in header.continuing.into_iter().flat_map(|c| [c, block]) {
+            self.targets[target].get_or_insert(Target::Continue(depth));
+        }
+        let escapes = Vec::new();
+        self.open.push(Construct {
+            block,
+            header,
+            before,
+            escapes,
+        });
+    }
+
+    /// Ends the construct at `depth`, and those within it.
+    fn close(&mut self, depth: usize) -> Result<(), Exhausted> {
+        while self.open.len() >= depth
+            && let Some(mut construct) = self.open.pop()
+        {
+            let Header { merge, continuing } = construct.header;
+            let outer = self.open.len();
+            for block in [Some(construct.block), Some(merge), continuing]
+                .into_iter()
+                .flatten()
+            {
+                self.targets[block].take_if(|(Target::Merge(d) | Target::Continue(d))| *d > outer);
+            }
+            self.graph.depend(self.entries[merge], construct.before);
+            // Jumps to the same place go on as one, so that deep nesting stays linear.
+            self.graph.budget.spend(construct.escapes.len())?;
+            construct.escapes.sort_unstable();
+            for jumps in construct.escapes.chunk_by(|a, b| a.0 == b.0) {
+                let (stays_in, mut node) = jumps[0];
+                if jumps.len() > 1 {
+                    node = self.graph.fresh(self.cfg.label(merge));
+                    self.graph
+                        .edges
+                        .extend(jumps.iter().map(|&(_, jump)| (node, jump)));
+                }
+                self.graph.depend(self.entries[merge], node);
+                if let Some(around) = self.open.last_mut().filter(|_| stays_in < outer) {
+                    around.escapes.push((stays_in, node));
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,160 @@
+//! The names and decorations of each id, with decoration groups dissolved.
+
+use rspirv::spirv::{Decoration as Which, LinkageType, Op};
+use rustc_hash::FxHashMap;
+
+use super::{Fault, Spirv};
+use crate::code::{Code, Id, Instruction, string};
+
+/// The decorations that groups may multiply out to.
+const MAX_GROUPED: usize = 1_000_000;
+
+/// An id, or a member of it.
+pub type Target = (Id, Option<u32>);
+
+#[derive(Default)]
+pub struct Annotations {
+    /// The instruction that names each target.
+    names: FxHashMap<Target, usize>,
+    /// Each target with an instruction that decorates it, in order of target, then of decoration.
+    decorations: Vec<(Target, usize)>,
+}
+
+/// One decoration of one target.
+#[derive(Clone, Copy)]
+pub struct Decoration<'a> {
+    pub member: Option<u32>,
+    /// The instruction that spells it out, whose own target may be a group.
+    pub instruction: Instruction<'a>,
+}
+
+impl<'a> Decoration<'a> {
+    /// The place in the instruction's words of the word that says which decoration this is.
+    pub fn start(self) -> usize {
+        2 + usize::from(target(self.instruction).1.is_some())
+    }
+
+    /// That word, and the operands after it.
+    pub fn words(self) -> &'a [u32] {
+        &self.instruction.words()[self.start()..]
+    }
+
+    pub fn is(self, which: Which) -> bool {
+        self.words()[0] == which as u32
+    }
+}
+
+impl Annotations {
+    pub fn new(code: &Code) -> Result<Self, Fault> {
+        let mut this = Self::default();
+        let mut applications = Vec::new();
+        for instruction in code.iter() {
+            match instruction.op() {
+                Op::Name | Op::MemberName => {
+                    this.names
+                        .entry(target(instruction))
+                        .or_insert(instruction.index);
+                }
+                Op::GroupDecorate | Op::GroupMemberDecorate => applications.push(instruction),
+                Op::DecorationGroup => {}
+                op if op.is_annotation() => {
+                    this.decorations
+                        .push((target(instruction), instruction.index));
+                }
+                _ => {}
+            }
+        }
+        this.decorations.sort_unstable();
+
+        let mut grouped = Vec::new();
+        for application in applications {
+            let group = this.rows(application.operand(0));
+            let width = 1 + usize::from(application.op() == Op::GroupMemberDecorate);
+            for words in application.operands()[1..].chunks(width) {
+                let target = (words[0], words.get(1).copied());
+                grouped.extend(group.iter().map(|&(_, index)| (target, index)));
+                if grouped.len() > MAX_GROUPED {
+                    let message = format!("groups apply more than {MAX_GROUPED} decorations");
+                    return Err(Fault(application.index, message));
+                }
+            }
+        }
+        this.decorations.extend(grouped);
+        let key = |&((id, member), index): &(Target, usize)| {
+            let instruction = code.at(index);
+            (
+                id,
+                member,
+                Decoration {
+                    member,
+                    instruction,
+                }
+                .words(),
+            )
+        };
+        this.decorations.sort_by_key(key);
+        this.decorations.dedup_by_key(|row| key(row));
+        Ok(this)
+    }
+
+    fn rows(&self, id: Id) -> &[(Target, usize)] {
+        let rest = &self.decorations[self.decorations.partition_point(|row| row.0.0 < id)..];
+        &rest[..rest.partition_point(|row| row.0.0 == id)]
+    }
+}
+
+/// What a name or a decoration stands on.
+fn target(instruction: Instruction) -> Target {
+    use Op::*;
+    let on_member = matches!(
+        instruction.op(),
+        MemberName | MemberDecorate | MemberDecorateString | MemberDecorateIdEXT
+    );
+    (
+        instruction.operand(0),
+        on_member.then(|| instruction.operand(1)),
+    )
+}
+
+impl Spirv {
+    /// What `OpName` or `OpMemberName` calls a target, unless that is empty.
+    pub(crate) fn name(&self, id: Id, member: Option<u32>) -> Option<String> {
+        let naming = self.code.at(*self.annotations.names.get(&(id, member))?);
+        let name = string(&naming.operands()[1 + usize::from(member.is_some())..]);
+        Some(name).filter(|name| !name.is_empty())
+    }
+
+    /// The decorations of `id` and then of its members, in an order that does not depend on the
+    /// module's.
+    pub(crate) fn decorations(&self, id: Id) -> impl Iterator<Item = Decoration<'_>> {
+        self.annotations.rows(id).iter().map(|row| self.row(row))
+    }
+
+    /// The operands of the decoration `which`, if the target has it.
+    pub(crate) fn decoration(&self, id: Id, member: Option<u32>, which: Which) -> Option<&[u32]> {
+        let rows = &self.annotations.decorations;
+        let key = |row: &(Target, usize)| (row.0, self.row(row).words()[0]);
+        let wanted = ((id, member), which as u32);
+        let found = rows.get(rows.partition_point(|row| key(row) < wanted))?;
+        (key(found) == wanted).then(|| &self.row(found).words()[1..])
+    }
+
+    /// The first operand of the decoration `which`, if the target has it.
+    pub(crate) fn decorated(&self, id: Id, member: Option<u32>, which: Which) -> Option<u32> {
+        self.decoration(id, member, which)?.first().copied()
+    }
+
+    /// The name under which `id` is imported or exported.
+    pub(crate) fn linkage(&self, id: Id) -> Option<(String, LinkageType)> {
+        let operands = self.decoration(id, None, Which::LinkageAttributes)?;
+        Some((string(operands), LinkageType::from_u32(*operands.last()?)?))
+    }
+
+    fn row(&self, &((_, member), index): &(Target, usize)) -> Decoration<'_> {
+        let instruction = self.code.at(index);
+        Decoration {
+            member,
+            instruction,
+        }
+    }
+}
