@@ -3,6 +3,7 @@
 mod batch;
 pub mod findings;
 mod flag_sets;
+mod linking;
 mod suppress;
 mod timings;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 pub use batch::{analyse_all, load_rules, merge};
 pub use findings::charge;
+pub use linking::Link;
 use shadelog_facts::{InputError, Module, Wanted};
 use shadelog_rules::{Analysis, Detail};
 pub use timings::{Phase, Timings};
@@ -18,7 +20,7 @@ pub use timings::{Phase, Timings};
 use crate::diagnostic::{Diagnostic, Note, Place, Severity};
 use crate::input::Document;
 use crate::outcome::Failure;
-use crate::project::{FlagSet, Project, ProjectHost, RealPath, Workspace};
+use crate::project::{FlagSet, Levels, Project, ProjectHost, RealPath, Workspace};
 
 /// A module, in its project.
 pub struct Subject<'a> {
@@ -52,10 +54,7 @@ impl<'a> Subject<'a> {
             let found = self.shielded(|| self.findings(&host, detail, timings));
             (found, host)
         });
-        if self.workspace.levels.denies_warnings() {
-            let warnings = found.iter_mut().filter(|d| d.severity == Severity::Warning);
-            warnings.for_each(|warning| warning.severity = Severity::Error);
-        }
+        deny_warnings(&self.workspace.levels, &mut found);
         found
     }
 
@@ -113,6 +112,14 @@ impl<'a> Subject<'a> {
 
     fn host<'b>(&'b self, set: &'b FlagSet) -> ProjectHost<'b> {
         ProjectHost::new(self.workspace, &self.project, &self.file, &set.defines)
+    }
+}
+
+/// Makes errors of the warnings in `found`, if `levels` ask for that.
+pub fn deny_warnings(levels: &Levels, found: &mut [Diagnostic]) {
+    if levels.denies_warnings() {
+        let warnings = found.iter_mut().filter(|d| d.severity == Severity::Warning);
+        warnings.for_each(|warning| warning.severity = Severity::Error);
     }
 }
 

@@ -5,6 +5,7 @@ mod compact;
 mod completions;
 mod explain;
 mod facts;
+mod link;
 mod lsp;
 mod query;
 mod rules;
@@ -39,6 +40,9 @@ pub enum Command {
     /// Write a naga module without what is unused
     Compact(compact::Args),
 
+    /// Check SPIR-V imports against exports, and write the linked module
+    Link(link::Args),
+
     /// Serve findings to an editor, over standard input and output
     Lsp(lsp::Args),
 
@@ -57,6 +61,8 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Test(args) => test::run(args),
             Self::Compact(args) => compact::run(args),
+
+            Self::Link(args) => link::run(args),
             Self::Lsp(args) => lsp::run(args),
             Self::Completions(args) => completions::run(args),
         }

@@ -58,8 +58,8 @@ impl Document {
                 .and_then(|ir| shadelog_naga::lower(&source.name, &Arc::new(ir), wanted))
                 .map_err(|error| vec![error]),
 
-            Self::SpirvText(_) => Err(vec![InputError::new("no front end")]),
-            Self::SpirvBinary { .. } => Err(vec![InputError::new("no front end")]),
+            Self::SpirvText(source) => shadelog_spirv::lower_text(source.clone(), wanted),
+            Self::SpirvBinary { name, bytes } => shadelog_spirv::lower_binary(name, bytes, wanted),
         };
         lowered.map_err(|errors| Failure::refusal(self.name(), errors))
     }

@@ -157,12 +157,20 @@ impl<'r> Analysis<'r> {
         Some(Finding {
             lint: lint.name(),
             severity,
-            message,
+            message: self.with_source_line(message, Node(cells[0])),
             label,
             help,
             at: Node(cells[0]),
             fact,
         })
+    }
+
+    /// `message`, with the line that `at` was compiled from, if the module records one.
+    pub(crate) fn with_source_line(&self, mut message: String, at: Node) -> String {
+        if let Some(line) = self.module.compiled_from(at) {
+            _ = write!(message, " ({line})");
+        }
+        message
     }
 
     /// `template`, with words for the cell that `value` gives each placeholder.

@@ -250,15 +250,12 @@ impl Analysis<'_> {
                     .and_then(|at| value(at.text))
                     .map(|(_, cell)| cell);
                 let at = Node(at.or(derivation.subject).unwrap_or_default());
-                let remark = self.narrator.remark(Note {
-                    message: self.fill(template.text, value),
-                    at,
-                });
-                let part = if annotation.key() == "note" {
-                    Part::Note
-                } else {
-                    Part::Help
+                let text = self.fill(template.text, value);
+                let (message, part): (_, fn(_) -> _) = match annotation.key() {
+                    "note" => (self.with_source_line(text, at), Part::Note),
+                    _ => (text, Part::Help),
                 };
+                let remark = self.narrator.remark(Note { message, at });
                 self.narrator.parts.push(part(remark));
             }
         }

@@ -46,6 +46,7 @@ pub fn linkage(modules: &[Arc<Spirv>], wanted: Wanted) -> (Module, Vec<Node>) {
         lowering.handles();
         lowering.shapes();
         lowering.symbols();
+        lowering.facts.linked_module(lowering.first);
         lowering.first
     });
     let firsts = firsts.collect();
