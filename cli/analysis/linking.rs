@@ -49,7 +49,12 @@ impl<'a> Link<'a> {
     }
 
     pub fn findings(&mut self, detail: Option<Detail>) -> Result<Vec<Diagnostic>, Failure> {
-        let found = findings::collect(self.ruleset, &mut self.analysis, self.file, detail);
+        let found = findings::collect(
+            self.ruleset.enabled(),
+            &mut self.analysis,
+            self.file,
+            detail,
+        );
         found.map_err(|stopped| stopped_on(self.file, *stopped).into())
     }
 
