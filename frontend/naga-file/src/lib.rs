@@ -13,7 +13,10 @@ use naga::{Block, Module, Statement};
 pub use survey::is_module;
 
 /// How deep blocks may nest. Each `else if` is a level.
-pub const MAX_NESTING: usize = 4096;
+const MAX_NESTING: usize = 4096;
+
+/// The most brackets between a block and the next one in, as a `switch` has in JSON.
+const BRACKETS_PER_BLOCK: usize = 5;
 
 /// A naga module that is safe to copy, write and drop on any thread. naga does all three by
 /// recursion over its blocks.
@@ -111,8 +114,8 @@ impl FileError {
     }
 }
 
-/// Runs `work` with room for `levels` levels of serde's recursion, as an unoptimised build has it.
-/// Pages that are not touched cost nothing.
+/// Runs `work` with room for `levels` levels of recursion, each as costly as a bracket is to serde
+/// in an unoptimised build. Pages that are not touched cost nothing.
 fn with_stack<T>(levels: usize, work: impl FnOnce() -> T) -> T {
     let size = (levels + 32) * 16 * 1024;
     stacker::maybe_grow(size, size, work)

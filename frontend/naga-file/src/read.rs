@@ -2,13 +2,15 @@
 
 use naga::diagnostic_filter::DiagnosticFilterNode;
 use naga::{Arena, Handle, Module, Span, UniqueArena};
+use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
 use crate::survey::Survey;
-use crate::{Encoding, FileError, Ir, MAX_NESTING, is_module, nesting, with_stack};
+use crate::{
+    BRACKETS_PER_BLOCK, Encoding, FileError, Ir, MAX_NESTING, is_module, nesting, with_stack,
+};
 
-/// A `switch` in JSON takes five brackets for each level of blocks.
-const MAX_BRACKETS: usize = 5 * MAX_NESTING + 32;
+const MAX_BRACKETS: usize = BRACKETS_PER_BLOCK * MAX_NESTING + 32;
 
 impl Ir {
     /// Reads a module.
@@ -18,18 +20,13 @@ impl Ir {
             return Err(FileError::too_deep().at(offset));
         }
         with_stack(survey.deepest, || {
-            let mut unknown = None;
             let file = match encoding {
-                Encoding::Ron => from_ron(text, survey.deepest, &mut unknown),
-                Encoding::Json => from_json(text, &mut unknown),
+                Encoding::Ron => from_ron(text, survey.deepest),
+                Encoding::Json => from_json(text),
             };
-            // An unknown field comes first in the text, and may be why another is missing.
-            let file = match (file, unknown) {
-                (Err(fault), _) if !fault.is_mismatch => Err(fault),
-                (_, Some(field)) => Err(Fault::unknown_field(&field)),
-                (file, None) => file,
-            };
-            let module = file.map_err(|fault| fault.explain(text))?.into_module()?;
+            let module = file
+                .map_err(|fault| fault.explain(text, &survey))?
+                .into_module()?;
             let nesting = nesting(&module);
             if nesting > MAX_NESTING {
                 return Err(FileError::too_deep());
@@ -42,32 +39,31 @@ impl Ir {
 /// A [`Module`] whose types are a list. naga reads them as a set, which drops a repeated entry and
 /// so shifts every later handle.
 #[derive(Deserialize)]
-#[serde(rename = "Module")]
+#[serde(rename = "Module", deny_unknown_fields)]
 struct File {
+    #[serde(deserialize_with = "strict")]
     types: Vec<naga::Type>,
+    #[serde(deserialize_with = "strict")]
     special_types: naga::SpecialTypes,
+    #[serde(deserialize_with = "strict")]
     constants: Arena<naga::Constant>,
+    #[serde(deserialize_with = "strict")]
     overrides: Arena<naga::Override>,
+    #[serde(deserialize_with = "strict")]
     global_variables: Arena<naga::GlobalVariable>,
+    #[serde(deserialize_with = "strict")]
     global_expressions: Arena<naga::Expression>,
+    #[serde(deserialize_with = "strict")]
     functions: Arena<naga::Function>,
+    #[serde(deserialize_with = "strict")]
     entry_points: Vec<naga::EntryPoint>,
+    #[serde(deserialize_with = "strict")]
     diagnostic_filters: Arena<DiagnosticFilterNode>,
     diagnostic_filter_leaf: Option<Handle<DiagnosticFilterNode>>,
     doc_comments: Option<Box<naga::DocComments>>,
 }
 
 impl File {
-    /// Reads the file, and notes the path of the first field that naga does not have.
-    fn read<'de, D: Deserializer<'de>>(
-        input: D,
-        unknown: &mut Option<String>,
-    ) -> Result<Self, D::Error> {
-        serde_ignored::deserialize(input, |path| {
-            unknown.get_or_insert_with(|| path.to_string());
-        })
-    }
-
     fn into_module(self) -> Result<Module, FileError> {
         let mut types = UniqueArena::new();
         for (index, ty) in self.types.into_iter().enumerate() {
@@ -99,11 +95,30 @@ impl File {
     }
 }
 
-fn from_ron(text: &str, brackets: usize, unknown: &mut Option<String>) -> Result<File, Fault> {
+/// Refuses a field that naga does not have, and would pass over. It may be why another is missing,
+/// so it is the error even where there is another.
+fn strict<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<T, D::Error> {
+    let mut unknown = None;
+    let value = serde_ignored::deserialize(input, |path| {
+        unknown.get_or_insert_with(|| path.to_string().replace(".?", ""));
+    });
+    let Some(path) = unknown else { return value };
+    let (within, field) = path.rsplit_once('.').unwrap_or(("", &path));
+    let within = if within.is_empty() {
+        String::new()
+    } else {
+        format!(", in entry {within}")
+    };
+    Err(D::Error::custom(format!(
+        "unknown field `{field}` before this place{within}"
+    )))
+}
+
+fn from_ron(text: &str, brackets: usize) -> Result<File, Fault> {
     // RON counts up to three levels for a bracket.
     let options = ron::Options::default().with_recursion_limit(3 * brackets + 32);
     let file = ron::Deserializer::from_str_with_options(text, &options).and_then(|mut input| {
-        let file = File::read(&mut input, unknown).and_then(|file| input.end().map(|()| file));
+        let file = File::deserialize(&mut input).and_then(|file| input.end().map(|()| file));
         file.map_err(|error| input.span_error(error))
     });
     file.map_err(|ron::error::SpannedError { code, span }| {
@@ -112,29 +127,22 @@ fn from_ron(text: &str, brackets: usize, unknown: &mut Option<String>) -> Result
             .char_indices()
             .nth(span.end.col.saturating_sub(1));
         Fault {
-            is_mismatch: matches!(
-                code,
-                ron::Error::NoSuchEnumVariant { .. }
-                    | ron::Error::NoSuchStructField { .. }
-                    | ron::Error::MissingStructField { .. }
-            ),
             detail: code.to_string(),
-            offset: Some(column.map_or(text.len(), |(offset, _)| line + offset)),
+            offset: column.map_or(text.len(), |(offset, _)| line + offset),
         }
     })
 }
 
-fn from_json(text: &str, unknown: &mut Option<String>) -> Result<File, Fault> {
+fn from_json(text: &str) -> Result<File, Fault> {
     let mut input = serde_json::Deserializer::from_str(text);
     input.disable_recursion_limit();
-    let file = File::read(&mut input, unknown).and_then(|file| input.end().map(|()| file));
+    let file = File::deserialize(&mut input).and_then(|file| input.end().map(|()| file));
     file.map_err(|error| {
         let place = format!(" at line {} column {}", error.line(), error.column());
         let offset = line_start(text, error.line()) + error.column().saturating_sub(1);
         Fault {
-            is_mismatch: error.is_data(),
             detail: error.to_string().trim_end_matches(&place).to_owned(),
-            offset: Some(text.floor_char_boundary(offset)),
+            offset: text.floor_char_boundary(offset),
         }
     })
 }
@@ -148,22 +156,12 @@ fn line_start(text: &str, line: usize) -> usize {
 
 /// What stopped a parser.
 struct Fault {
-    /// Whether the text is surely well-formed, and only not what naga 31 writes.
-    is_mismatch: bool,
     detail: String,
-    offset: Option<usize>,
+    offset: usize,
 }
 
 impl Fault {
-    fn unknown_field(path: &str) -> Self {
-        Self {
-            is_mismatch: true,
-            detail: format!("unknown field `{}`", path.replace(".?", "")),
-            offset: None,
-        }
-    }
-
-    fn explain(mut self, text: &str) -> FileError {
+    fn explain(mut self, text: &str, survey: &Survey) -> FileError {
         // The parsers quote the input, and list every variant that they know.
         if let Some((end, _)) = self.detail.char_indices().nth(160) {
             self.detail.replace_range(end.., "…");
@@ -173,7 +171,7 @@ impl Fault {
                 "not a naga module",
                 "shadelog reads a `naga::Module` of naga 31, as serde writes it",
             )
-        } else if Survey::of(text, usize::MAX).open > 0 && !self.is_mismatch {
+        } else if survey.open > 0 {
             (
                 "the naga module is cut short, or lacks a closing bracket",
                 "write the file again",
@@ -184,9 +182,6 @@ impl Fault {
                 "the serde form of naga's IR changes with each version: write the module with naga 31",
             )
         };
-        FileError {
-            offset: self.offset,
-            ..FileError::new(format!("{problem}: {}", self.detail), Some(help))
-        }
+        FileError::new(format!("{problem}: {}", self.detail), Some(help)).at(self.offset)
     }
 }

@@ -2,7 +2,7 @@
 
 use naga::{Expression, Literal};
 
-use crate::{Encoding, FileError, Ir, functions, with_stack};
+use crate::{BRACKETS_PER_BLOCK, Encoding, FileError, Ir, functions, with_stack};
 
 /// Blocks nested deeper than this are not indented, or the text would grow with the square of the
 /// depth.
@@ -11,7 +11,7 @@ const MAX_INDENTED: usize = 32;
 impl Ir {
     /// The module as text.
     pub fn write(&self, encoding: Encoding) -> Result<String, FileError> {
-        let text = with_stack(self.nesting, || match encoding {
+        let text = with_stack(BRACKETS_PER_BLOCK * self.nesting, || match encoding {
             Encoding::Ron => self.to_ron(),
             Encoding::Json => self.to_json(),
         });
