@@ -1,0 +1,232 @@
+//! Declarations. One at module scope is checked when it is first needed, so any order will do.
+
+use shadelog_facts::{Access, Keyword, Space};
+
+use super::modules::{Module, ModuleId, Task};
+use super::names::Resolved;
+use super::program::{Declared, Holder, VarInfo, View};
+use super::types::{Field, Type, TypeId, UNKNOWN};
+use super::{Checked, Checker, Context, Stop, recursion, too_deep};
+use crate::arena::Id;
+use crate::limits;
+use crate::span::{Fault, Span};
+use crate::syntax::ast::{Decl, Function, Struct, VarId};
+
+#[derive(Clone, Copy)]
+pub(super) enum Progress {
+    /// At this place in [`Checker::pending`].
+    UnderWay(usize),
+    Done(Resolved),
+    Failed,
+}
+
+impl Checker<'_> {
+    pub(super) fn run(&mut self, task: Task) -> Checked<()> {
+        match task {
+            Task::Declaration(decl) => self.demand(self.cx.module, decl, Span::default()).map(drop),
+            Task::Body(function) => self.body(function),
+            Task::Assertion(condition) => self.value(condition).map(drop),
+        }
+    }
+
+    /// What `decl`, which is named at `span`, stands for.
+    pub(super) fn demand(&mut self, module: ModuleId, decl: Decl, span: Span) -> Checked<Resolved> {
+        match self.progress.get(&decl) {
+            Some(&Progress::Done(resolved)) => return Ok(resolved),
+            Some(Progress::Failed) => return Err(Stop::Reported),
+            Some(&Progress::UnderWay(start)) => {
+                return Err(recursion::fault(
+                    &self.out.ast,
+                    self.facts.symbols(),
+                    &self.pending[start..],
+                )
+                .into());
+            }
+            None if self.pending.len() >= limits::DECLARATION_DEPTH as usize => {
+                return Err(too_deep(
+                    span,
+                    "declarations that need each other are",
+                    limits::DECLARATION_DEPTH,
+                ));
+            }
+            None => {}
+        }
+        self.progress
+            .insert(decl, Progress::UnderWay(self.pending.len()));
+        self.pending.push(decl);
+        let outcome = self.nested(|this| {
+            this.cx = Context::new(module, Some(decl));
+            this.declaration(decl)
+        });
+        self.pending.pop();
+        let resolved = self.recover(outcome);
+        self.progress
+            .insert(decl, resolved.map_or(Progress::Failed, Progress::Done));
+        let ty = if let Some(Resolved::Type(ty)) = resolved {
+            ty
+        } else {
+            UNKNOWN
+        };
+        self.out.decls.push(Declared {
+            decl,
+            is_imported: module != Module::ROOT,
+            ty,
+        });
+        resolved.ok_or(Stop::Reported)
+    }
+
+    fn declaration(&mut self, decl: Decl) -> Checked<Resolved> {
+        Ok(match decl {
+            Decl::Alias(id) => Resolved::Type(self.ty(self.out.ast.aliases[id].ty)?),
+            Decl::Struct(id) => Resolved::Type(self.structure(id)?),
+            Decl::Var(id) => self.var(id).map(|()| Resolved::Var(id))?,
+            Decl::Function(id) => self.signature(id).map(|()| Resolved::Function(id))?,
+        })
+    }
+
+    fn structure(&mut self, id: Id<Struct>) -> Checked<TypeId> {
+        let Struct { ident, members } = self.out.ast.structs[id];
+        let mut fields = Vec::with_capacity(members.len());
+        for position in members.positions() {
+            let decl = self.out.ast.item(position);
+            let member = self.out.ast.members[decl];
+            self.check_attributes(member.attributes)?;
+            let ty = self.ty(member.ty)?;
+            let [size, align] = ["size", "align"].map(|name| {
+                let value = self
+                    .out
+                    .attribute_int(self.facts.symbols(), member.attributes, name);
+                value.and_then(|value| u32::try_from(value).ok())
+            });
+            fields.push(Field {
+                name: member.ident.name,
+                ty,
+                decl: Some(decl),
+                size,
+                align,
+                offset: None,
+            });
+        }
+        let first = self.out.types.fields.len();
+        for (index, position) in members.positions().enumerate() {
+            let attributes = self.out.ast.members[self.out.ast.item(position)].attributes;
+            self.attach(attributes, Holder::Field(Id::new(first + index)));
+        }
+        Ok(self.out.types.record(ident.name, Some(id), fields))
+    }
+
+    /// Checks a declaration of a value or of memory, without bringing its name into scope.
+    pub(super) fn var(&mut self, id: VarId) -> Checked<()> {
+        let var = self.out.ast.vars[id];
+        self.check_attributes(var.attributes)?;
+        self.attach(var.attributes, Holder::Var(id));
+        let declared = var.ty.map(|ty| self.ty(ty)).transpose()?;
+        let init = var.init.map(|init| self.value(init)).transpose()?;
+        let is_optional = matches!(
+            var.keyword,
+            Keyword::Var | Keyword::Override | Keyword::Parameter
+        );
+        let ty = match (declared, init) {
+            (Some(ty), Some(_)) => ty,
+            (Some(ty), None) if is_optional => ty,
+            (None, Some(init)) if var.keyword == Keyword::Const => init.ty,
+            (None, Some(init)) => self.out.types.concrete(init.ty),
+            (_, None) => {
+                let needs = if is_optional {
+                    "a type or a value"
+                } else {
+                    "a value"
+                };
+                return Err(Fault::new(
+                    var.ident.span,
+                    format!("`{}` needs {needs}", self.name(var.ident.name)),
+                )
+                .into());
+            }
+        };
+        let mut info = VarInfo {
+            is_checked: true,
+            ty,
+            function: self.cx.function,
+            ..VarInfo::default()
+        };
+        match (var.keyword, self.out.types.all[ty]) {
+            (Keyword::Const, _) => info.value = init.and_then(|init| self.convert(init.value?, ty)),
+            (Keyword::Parameter, Type::Pointer(space, _, access)) => {
+                info.memory = Some((space, access))
+            }
+            (Keyword::Let, Type::Pointer(..)) => {
+                info.view = init.and_then(|init| {
+                    Some(View {
+                        is_aliased: true,
+                        ..init.view?
+                    })
+                });
+            }
+            (Keyword::Var, _) => {
+                info.memory = Some(match self.out.ast.nth(var.template, 0) {
+                    Some(space) => self.memory(space, self.out.ast.nth(var.template, 1))?,
+                    None if self.cx.function.is_some() => (Space::Function, Access::ReadWrite),
+                    None => (Space::Handle, Access::Read),
+                });
+            }
+            _ => {}
+        }
+        if info.memory.is_some() {
+            info.view = Some(View {
+                root: id,
+                is_whole: true,
+                is_aliased: false,
+            });
+        }
+        self.out.vars[id] = info;
+        Ok(())
+    }
+
+    /// Brings a checked local or parameter into scope.
+    pub(super) fn declare(&mut self, id: VarId) {
+        let name = self.out.ast.vars[id].ident.name;
+        let hides = self
+            .locals
+            .declare(name, id)
+            .or_else(|| self.global_var(name));
+        self.out.vars[id] = VarInfo {
+            hides,
+            function: self.cx.function,
+            ..self.out.vars[id]
+        };
+    }
+
+    /// Checks what a caller must know. The body waits, so that a chain of calls needs no recursion.
+    fn signature(&mut self, id: Id<Function>) -> Checked<()> {
+        let function = self.out.ast.functions[id];
+        for attributes in [function.attributes, function.result_attributes] {
+            self.check_attributes(attributes)?;
+            self.attach(attributes, Holder::Function(id));
+        }
+        for position in function.parameters.positions() {
+            self.var(self.out.ast.item(position))?;
+        }
+        self.out.functions[id].result = function.result.map(|ty| self.ty(ty)).transpose()?;
+        // An imported entry point is not part of the pipeline.
+        self.out.functions[id].stage = self
+            .stage(function.attributes)
+            .filter(|_| self.cx.module == Module::ROOT);
+        self.tasks.push_back((self.cx.module, Task::Body(id)));
+        Ok(())
+    }
+
+    fn body(&mut self, id: Id<Function>) -> Checked<()> {
+        let function = self.out.ast.functions[id];
+        self.cx.decl = Some(Decl::Function(id));
+        self.cx.function = Some(id);
+        self.cx.filter = self.modules[self.cx.module].filter;
+        self.enter_filters(function.attributes)?;
+        for position in function.parameters.positions() {
+            self.declare(self.out.ast.item(position));
+        }
+        self.statement(function.body);
+        self.locals.close(0);
+        Ok(())
+    }
+}

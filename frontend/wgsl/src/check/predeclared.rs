@@ -1,0 +1,374 @@
+//! The predeclared types, type generators and constants of WGSL and of wgpu.
+
+use shadelog_facts::{Access, Space, Symbol};
+
+use super::builtins::Builtin;
+use super::constants::Value;
+use super::names::Resolved;
+use super::types::{Field, Length, Scalar, Texture, Type, TypeId, UNKNOWN};
+use super::{Checked, Checker};
+use crate::arena::List;
+use crate::span::{Fault, Span, excerpt};
+use crate::syntax::ast::{Expr, ExprId};
+
+/// A predeclared name that takes a template list.
+#[derive(Clone, Copy)]
+pub(super) enum Generator {
+    Vector(u8),
+    /// Columns and rows.
+    Matrix(u8, u8),
+    Array,
+    BindingArray,
+    Atomic,
+    Pointer,
+    Texture,
+    Opaque,
+}
+
+const TEXTURES: &str = "texture_1d texture_1d_array texture_2d texture_2d_array texture_3d \
+    texture_cube texture_cube_array texture_multisampled_2d texture_multisampled_2d_array \
+    texture_depth_2d texture_depth_2d_array texture_depth_cube texture_depth_cube_array \
+    texture_depth_multisampled_2d texture_external texture_storage_1d texture_storage_1d_array \
+    texture_storage_2d texture_storage_2d_array texture_storage_3d";
+
+const OPAQUE: &str = "acceleration_structure ray_query hit_object buffer coop_mat8x8 coop_mat16x16";
+
+/// Only for suggestions: the rest are known by their form.
+const COMMON: &str = "bool i32 u32 f32 f16 array atomic ptr binding_array sampler sampler_comparison \
+    vec2 vec3 vec4 vec2f vec3f vec4f vec2i vec3i vec4i vec2u vec3u vec4u mat2x2 mat3x3 mat4x4 \
+    mat2x2f mat3x3f mat4x4f";
+
+const RAY_FLAGS: [&str; 10] = [
+    "FORCE_OPAQUE",
+    "FORCE_NO_OPAQUE",
+    "TERMINATE_ON_FIRST_HIT",
+    "SKIP_CLOSEST_HIT_SHADER",
+    "CULL_BACK_FACING",
+    "CULL_FRONT_FACING",
+    "CULL_OPAQUE",
+    "CULL_NO_OPAQUE",
+    "SKIP_TRIANGLES",
+    "SKIP_AABBS",
+];
+
+pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
+    [TEXTURES, OPAQUE, COMMON]
+        .into_iter()
+        .flat_map(|list| list.split(' '))
+        .chain(Builtin::names())
+}
+
+fn ray_constant(name: &str) -> Option<i64> {
+    if let Some(kind) = name.strip_prefix("RAY_QUERY_INTERSECTION_") {
+        return ["NONE", "TRIANGLE", "GENERATED", "AABB"]
+            .iter()
+            .position(|&k| k == kind)
+            .map(|n| n as i64);
+    }
+    match name.strip_prefix("RAY_FLAG_")? {
+        "NONE" => Some(0),
+        flag => RAY_FLAGS
+            .iter()
+            .position(|&known| known == flag)
+            .map(|bit| 1 << bit),
+    }
+}
+
+/// `vecN` or `matCxR`, with the scalar that a last letter names.
+fn shape(name: &str) -> Option<(Generator, Option<Scalar>)> {
+    let (generator, rest) = match name.as_bytes() {
+        [b'v', b'e', b'c', n @ b'2'..=b'4', rest @ ..] => (Generator::Vector(n - b'0'), rest),
+        [
+            b'm',
+            b'a',
+            b't',
+            c @ b'2'..=b'4',
+            b'x',
+            r @ b'2'..=b'4',
+            rest @ ..,
+        ] => (Generator::Matrix(c - b'0', r - b'0'), rest),
+        _ => return None,
+    };
+    let scalar = match (rest, generator) {
+        (b"", _) => None,
+        (b"f", _) => Some(Scalar::F32),
+        (b"h", _) => Some(Scalar::F16),
+        (b"i", Generator::Vector(_)) => Some(Scalar::I32),
+        (b"u", Generator::Vector(_)) => Some(Scalar::U32),
+        _ => return None,
+    };
+    Some((generator, scalar))
+}
+
+impl Checker<'_> {
+    pub(super) fn predeclared(&mut self, symbol: Symbol) -> Option<Resolved> {
+        let name = self.facts.symbols().text(symbol);
+        if let Some(scalar) = Scalar::named(name) {
+            return Some(Resolved::Type(scalar.ty()));
+        }
+        if let Some((generator, scalar)) = shape(name) {
+            return Some(match scalar {
+                Some(scalar) => Resolved::Type(self.shaped(generator, scalar.ty())),
+                None => Resolved::Generator(symbol, generator),
+            });
+        }
+        if let Some(value) = ray_constant(name) {
+            return Some(Resolved::Constant(
+                Scalar::U32,
+                self.out.values.all.push(Value::Int(value)),
+            ));
+        }
+        let generator = match name {
+            "sampler" | "sampler_comparison" => {
+                return Some(Resolved::Type(self.out.types.intern(Type::Sampler(symbol))));
+            }
+            "RayDesc" => return Some(Resolved::Type(self.ray_description())),
+            "RayIntersection" => return Some(Resolved::Type(self.ray_intersection())),
+            "array" => Generator::Array,
+            "binding_array" => Generator::BindingArray,
+            "atomic" => Generator::Atomic,
+            "ptr" => Generator::Pointer,
+            _ => match Builtin::named(name) {
+                Some(builtin) => return Some(Resolved::Builtin(symbol, builtin)),
+                None if TEXTURES.split(' ').any(|known| known == name) => Generator::Texture,
+                None if OPAQUE.split(' ').any(|known| known == name) => Generator::Opaque,
+                None => return None,
+            },
+        };
+        Some(Resolved::Generator(symbol, generator))
+    }
+
+    /// The vector, matrix or atomic of `inner`.
+    pub(super) fn shaped(&mut self, generator: Generator, inner: TypeId) -> TypeId {
+        let types = &mut self.out.types;
+        let ty = match generator {
+            Generator::Vector(size) => Type::Vector(size, inner),
+            Generator::Matrix(columns, rows) => {
+                Type::Matrix(columns, types.intern(Type::Vector(rows, inner)))
+            }
+            _ => Type::Atomic(inner),
+        };
+        types.intern(ty)
+    }
+
+    /// The type that `name<template>`, written at `span`, stands for.
+    pub(super) fn generate(
+        &mut self,
+        name: Symbol,
+        generator: Generator,
+        template: List<Expr>,
+        span: Span,
+    ) -> Checked<TypeId> {
+        let [first, second, third] = [0, 1, 2].map(|n| self.out.ast.nth(template, n));
+        let lacking = || Fault::new(span, "this type lacks an argument in `<…>`");
+        let ty = match generator {
+            Generator::Vector(_) | Generator::Matrix(..) | Generator::Atomic => {
+                let inner = self.ty(first.ok_or_else(lacking)?)?;
+                return Ok(self.shaped(generator, inner));
+            }
+            Generator::Array => {
+                Type::Array(self.ty(first.ok_or_else(lacking)?)?, self.length(second)?)
+            }
+            Generator::BindingArray => {
+                Type::BindingArray(self.ty(first.ok_or_else(lacking)?)?, self.length(second)?)
+            }
+            Generator::Pointer => {
+                let (space, access) = self.memory(first.ok_or_else(lacking)?, third)?;
+                Type::Pointer(space, self.ty(second.ok_or_else(lacking)?)?, access)
+            }
+            Generator::Texture => self.texture(name, first, second)?,
+            Generator::Opaque => {
+                if let Some(size) = first.filter(|_| self.facts.symbols().text(name) == "buffer") {
+                    self.value(size)?;
+                }
+                Type::Opaque(self.facts.symbol(&excerpt(self.out.sources.text(span))))
+            }
+        };
+        Ok(self.out.types.intern(ty))
+    }
+
+    fn length(&mut self, length: Option<ExprId>) -> Checked<Length> {
+        let Some(length) = length else {
+            return Ok(Length::Runtime);
+        };
+        self.value(length)?;
+        Ok(
+            match self.out.int(length).and_then(|count| count.try_into().ok()) {
+                Some(count) => Length::Fixed(count),
+                None => Length::Override(self.facts.symbol(&excerpt(self.out.text(length)))),
+            },
+        )
+    }
+
+    fn texture(
+        &mut self,
+        name: Symbol,
+        first: Option<ExprId>,
+        second: Option<ExprId>,
+    ) -> Checked<Type> {
+        let mut spelling = self.facts.symbols().text(name).to_owned();
+        let dimensions = if spelling.contains("1d") {
+            1
+        } else if spelling.contains("3d") {
+            3
+        } else {
+            2
+        };
+        let is_depth = spelling.contains("depth");
+        let (scalar, access) = match (first, second) {
+            (Some(format), Some(access)) if spelling.contains("storage") => {
+                let (format, access) = (self.out.text(format), self.access(access)?);
+                spelling += &format!("<{}, {}>", excerpt(format), access.word());
+                let kinds = [
+                    ("64uint", Scalar::U64),
+                    ("uint", Scalar::U32),
+                    ("sint", Scalar::I32),
+                ];
+                let kind = kinds
+                    .into_iter()
+                    .find(|(ending, _)| format.ends_with(ending));
+                (kind.map_or(Scalar::F32, |(_, scalar)| scalar), Some(access))
+            }
+            (Some(sampled), _) => {
+                let sampled = self.ty(sampled)?;
+                let scalar = self.out.types.leaf(sampled).unwrap_or(Scalar::F32);
+                spelling += &format!("<{}>", scalar.name());
+                (scalar, None)
+            }
+            (None, _) => (Scalar::F32, None),
+        };
+        let texel = if is_depth {
+            scalar.ty()
+        } else {
+            self.out.types.vector(4, scalar)
+        };
+        Ok(Type::Texture(Texture {
+            spelling: self.facts.symbol(&spelling),
+            dimensions,
+            texel,
+            access,
+        }))
+    }
+
+    /// An address space and an access mode, as in `var<…>` and `ptr<…>`.
+    pub(super) fn memory(&self, space: ExprId, access: Option<ExprId>) -> Checked<(Space, Access)> {
+        let space = match self.out.text(space) {
+            "push_constant" => Space::Immediate,
+            "task_payload" | "ray_payload" | "incoming_ray_payload" => Space::Other,
+            _ => {
+                let named = [
+                    Space::Function,
+                    Space::Private,
+                    Space::Workgroup,
+                    Space::Uniform,
+                    Space::Storage,
+                    Space::Immediate,
+                ];
+                self.word(
+                    space,
+                    "address space",
+                    named.map(|space| (space.word(), space)),
+                )?
+            }
+        };
+        let is_read_only = matches!(space, Space::Uniform | Space::Storage | Space::Immediate);
+        let default = if is_read_only {
+            Access::Read
+        } else {
+            Access::ReadWrite
+        };
+        Ok((
+            space,
+            access.map_or(Ok(default), |access| self.access(access))?,
+        ))
+    }
+
+    fn access(&self, word: ExprId) -> Checked<Access> {
+        use Access::{Read, ReadWrite, Write};
+        let modes = [
+            ("read", Read),
+            ("write", Write),
+            ("read_write", ReadWrite),
+            ("atomic", ReadWrite),
+        ];
+        self.word(word, "access mode", modes)
+    }
+
+    /// The meaning of `word`, which must be one of `choices`.
+    pub(super) fn word<T: Copy, const N: usize>(
+        &self,
+        word: ExprId,
+        what: &str,
+        choices: [(&str, T); N],
+    ) -> Checked<T> {
+        let text = self.out.text(word);
+        let found = choices.iter().find(|(name, _)| *name == text);
+        found.map(|&(_, meaning)| meaning).ok_or_else(|| {
+            let names = choices.map(|(name, _)| name);
+            Fault::new(
+                self.out.ast.exprs[word].span,
+                format!("unknown {what} `{}`", excerpt(text)),
+            )
+            .help(format!("expected one of: {}", names.join(", ")))
+            .suggest(text, names)
+            .into()
+        })
+    }
+
+    /// A struct that the language declares, made on first use.
+    pub(super) fn builtin_struct(&mut self, name: &str, fields: &[(&str, TypeId)]) -> TypeId {
+        let name = self.facts.symbol(name);
+        *self
+            .builtin_structs
+            .entry((name, fields.first().map_or(UNKNOWN, |f| f.1)))
+            .or_insert_with(|| {
+                let field = |&(name, ty)| Field {
+                    name: self.facts.symbol(name),
+                    ty,
+                    decl: None,
+                    size: None,
+                    align: None,
+                    offset: None,
+                };
+                self.out
+                    .types
+                    .record(name, None, fields.iter().map(field).collect())
+            })
+    }
+
+    fn ray_description(&mut self) -> TypeId {
+        let (uint, float, point) = (
+            Scalar::U32.ty(),
+            Scalar::F32.ty(),
+            self.out.types.vector(3, Scalar::F32),
+        );
+        let fields = [
+            ("flags", uint),
+            ("cull_mask", uint),
+            ("tmin", float),
+            ("tmax", float),
+            ("origin", point),
+            ("dir", point),
+        ];
+        self.builtin_struct("RayDesc", &fields)
+    }
+
+    pub(super) fn ray_intersection(&mut self) -> TypeId {
+        let (uint, float) = (Scalar::U32.ty(), Scalar::F32.ty());
+        let transform = self.shaped(Generator::Matrix(4, 3), float);
+        let fields = [
+            ("kind", uint),
+            ("t", float),
+            ("instance_custom_data", uint),
+            ("instance_index", uint),
+            ("sbt_record_offset", uint),
+            ("geometry_index", uint),
+            ("primitive_index", uint),
+            ("barycentrics", self.out.types.vector(2, Scalar::F32)),
+            ("front_face", Scalar::Bool.ty()),
+            ("object_to_world", transform),
+            ("world_to_object", transform),
+        ];
+        self.builtin_struct("RayIntersection", &fields)
+    }
+}

@@ -1,0 +1,201 @@
+//! A checked program: the syntax tree, and what the checker found out about each node.
+
+use std::ops::Range;
+
+use shadelog_facts::{Access, Behavior, Space, Stage, Suppression, Symbol};
+
+use super::builtins::Effect;
+use super::constants::{ValueId, Values};
+use super::types::{TypeId, Types};
+use crate::arena::{Arena, Id};
+use crate::span::SourceMap;
+use crate::syntax::ast::*;
+
+#[derive(Default)]
+pub(crate) struct Program {
+    pub ast: Ast,
+    pub sources: SourceMap,
+    pub types: Types,
+    pub values: Values,
+    pub exprs: Arena<Expr, ExprInfo>,
+    pub stmts: Arena<Stmt, StmtInfo>,
+    pub vars: Arena<Var, VarInfo>,
+    pub functions: Arena<Function, FunctionInfo>,
+    /// The root module's declarations, and those of other modules that they need.
+    pub decls: Vec<Declared>,
+    /// Each declaration, with each one that it names.
+    pub references: Vec<(Decl, Decl)>,
+    /// The declarations that a `const_assert` at module scope names.
+    pub asserted: Vec<Decl>,
+    /// The names that occur in text that a flag has turned off.
+    pub mentioned: rustc_hash::FxHashSet<Symbol>,
+    /// Each attribute, with what it stands on.
+    pub attributes: Vec<(Id<Attribute>, Holder)>,
+    pub filters: Vec<Filter>,
+    /// Each built-in call within a filter, with the innermost one.
+    pub filtered: Vec<(ExprId, Id<Attribute>)>,
+    /// The root of each store and pointer argument, in the order of the text.
+    pub assigned: Vec<VarId>,
+    pub suppressions: Vec<Suppression>,
+}
+
+impl Program {
+    /// The value of a constant integer expression.
+    pub fn int(&self, id: ExprId) -> Option<i64> {
+        self.values.int(self.exprs[id].value?)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Declared {
+    pub decl: Decl,
+    pub is_imported: bool,
+    /// The type that a struct or an alias declares.
+    pub ty: TypeId,
+}
+
+/// What an attribute stands on.
+#[derive(Clone, Copy)]
+pub(crate) enum Holder {
+    Var(VarId),
+    Function(Id<Function>),
+    Field(Id<super::types::Field>),
+    Stmt(StmtId),
+}
+
+pub(crate) struct Filter {
+    pub attribute: Id<Attribute>,
+    pub rule: Symbol,
+    pub severity: &'static str,
+    pub outer: Option<Id<Attribute>>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ExprInfo {
+    pub meaning: Meaning,
+    /// For a reference, the type of what is stored.
+    pub ty: TypeId,
+    pub value: Option<ValueId>,
+    pub function: Option<Id<Function>>,
+    /// For a reference or a pointer, the memory.
+    pub view: Option<View>,
+    pub class: Class,
+}
+
+impl ExprInfo {
+    /// The memory that the expression points into, if it is a pointer.
+    pub fn pointer(&self) -> Option<View> {
+        self.view.filter(|_| self.class == Class::Runtime)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Meaning {
+    /// A type, a word, or text that is not part of the program.
+    #[default]
+    NotAValue,
+    /// A value whose syntax says all.
+    Plain,
+    Var(VarId),
+    Call(Id<Function>),
+    Builtin(Symbol, Effect),
+    Construct,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Class {
+    /// A value that is not known until the pipeline is made or run.
+    #[default]
+    Runtime,
+    Const,
+    /// A reference that is not read as it stands.
+    Reference,
+    /// A reference to which the load rule applies.
+    Loaded,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct View {
+    /// A `var` or a pointer parameter.
+    pub root: VarId,
+    /// Whether the view is of all of the root.
+    pub is_whole: bool,
+    /// Whether the root is reached through a `let`.
+    pub is_aliased: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct VarInfo {
+    pub is_checked: bool,
+    pub ty: TypeId,
+    pub value: Option<ValueId>,
+    pub function: Option<Id<Function>>,
+    /// Where a `var` lives, or a pointer parameter points.
+    pub memory: Option<(Space, Access)>,
+    /// What the name refers to, for a `var` or a pointer.
+    pub view: Option<View>,
+    pub hides: Option<VarId>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct FunctionInfo {
+    pub result: Option<TypeId>,
+    pub stage: Option<Stage>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct StmtInfo {
+    /// `None` if the statement is not part of the program.
+    pub function: Option<Id<Function>>,
+    pub behaviors: Behaviors,
+    /// For a jump, its loop or switch.
+    pub target: Option<StmtId>,
+    /// For a loop, its stretch of [`Program::assigned`].
+    pub assigned: Range<u32>,
+}
+
+/// The ways in which a statement can end.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Behaviors(u8);
+
+impl Behaviors {
+    pub fn of(behavior: Behavior) -> Self {
+        Self(match behavior {
+            Behavior::Next => 1,
+            Behavior::Break => 2,
+            Behavior::Continue => 4,
+            Behavior::Return => 8,
+        })
+    }
+
+    pub fn has(self, behavior: Behavior) -> bool {
+        self.0 & Self::of(behavior).0 != 0
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    pub fn without(self, behavior: Behavior) -> Self {
+        Self(self.0 & !Self::of(behavior).0)
+    }
+
+    /// Those of one statement followed by another.
+    pub fn then(self, next: Self) -> Self {
+        if self.has(Behavior::Next) {
+            self.without(Behavior::Next).or(next)
+        } else {
+            self
+        }
+    }
+
+    /// As seen from outside the loop or switch that catches `break`.
+    pub fn caught(self) -> Self {
+        let next = Self::of(Behavior::Next);
+        if self.has(Behavior::Break) {
+            self.without(Behavior::Break).or(next)
+        } else {
+            self
+        }
+    }
+}

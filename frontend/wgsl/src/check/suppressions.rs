@@ -1,0 +1,84 @@
+//! The author's requests to shadelog: `diagnostic(off, shadelog.NAME)` and `// shadelog: allow(NAME)`.
+
+use shadelog_facts::Suppression;
+
+use super::Checker;
+use crate::arena::{Id, List};
+use crate::span::{Fault, Span};
+use crate::syntax::ast::{Attribute, Expr, ExprKind};
+use crate::syntax::trivia::{MARKER, is_line_break, skip_trivia};
+
+impl Checker<'_> {
+    /// Notes the requests among attributes that stand on the text `range`.
+    pub(super) fn suppress_all(&mut self, list: List<Attribute>, range: Span) {
+        for position in list.positions() {
+            self.suppress(self.out.ast.item(position), range);
+        }
+    }
+
+    pub(super) fn suppress(&mut self, id: Id<Attribute>, range: Span) {
+        // A malformed filter is reported where it takes effect.
+        if let Ok(Some((severity, rule))) = self.diagnostic_control(id)
+            && let Expr {
+                kind: ExprKind::Member(tool, lint),
+                span,
+            } = self.out.ast.exprs[rule]
+            && self.out.text(tool) == "shadelog"
+        {
+            let lint = Span::new(span.end - self.name(lint).len() as u32, span.end);
+            self.add_suppression(lint, severity, range);
+        }
+    }
+
+    /// A comment after code covers its own line; one that stands alone covers the next line of code.
+    pub(super) fn suppress_line(&mut self, comment: Span) {
+        let place = self.out.sources.locate(comment);
+        let (text, base) = (&place.source.text, comment.start - place.span.start as u32);
+        let span = |start: usize, end: usize| Span::new(base + start as u32, base + end as u32);
+        let request = place
+            .text()
+            .split_once(MARKER)
+            .map_or("", |(_, request)| request.trim_start());
+        let Some((names, _)) = request
+            .strip_prefix("allow(")
+            .and_then(|rest| rest.split_once(')'))
+        else {
+            let fault = Fault::new(comment, "expected `// shadelog: allow(NAME)`");
+            self.recover::<()>(Err(fault.into()));
+            return;
+        };
+        let before = text[..place.span.start]
+            .rsplit(is_line_break)
+            .next()
+            .unwrap_or_default();
+        let range = if before.trim().is_empty() {
+            let start =
+                skip_trivia(text, place.span.end, base, &mut Vec::new()).unwrap_or(text.len());
+            span(
+                start,
+                text[start..]
+                    .find(is_line_break)
+                    .map_or(text.len(), |length| start + length),
+            )
+        } else {
+            span(place.span.start - before.len(), place.span.end)
+        };
+        let mut start = place.span.end - request.len() + "allow(".len();
+        for name in names.split(',') {
+            let first = start + name.len() - name.trim_start().len();
+            if !name.trim().is_empty() {
+                self.add_suppression(span(first, first + name.trim().len()), "off", range);
+            }
+            start += name.len() + 1;
+        }
+    }
+
+    fn add_suppression(&mut self, lint: Span, severity: &'static str, range: Span) {
+        let [lint, range] = [lint, range].map(|span| self.out.sources.locate(span));
+        self.out.suppressions.push(Suppression {
+            lint,
+            severity,
+            range,
+        });
+    }
+}

@@ -1,0 +1,171 @@
+//! Facts about expressions, and the memory that they touch.
+
+use shadelog_facts::{self as facts, ExprKind as Kind, Node, Relation, Symbol};
+
+use super::Writer;
+use crate::arena::List;
+use crate::check::builtins::Effect;
+use crate::check::constants::Value;
+use crate::check::program::{Class, ExprInfo, Meaning};
+use crate::syntax::ast::{Expr, ExprId, ExprKind, StmtKind};
+use crate::syntax::operator::{BinaryOp, UnaryOp};
+
+struct Operators {
+    unary: [Symbol; UnaryOp::SPELLINGS.len()],
+    binary: [Symbol; BinaryOp::SPELLINGS.len()],
+}
+
+impl Writer<'_> {
+    pub(super) fn expressions(&mut self) {
+        let operators = Operators {
+            unary: UnaryOp::SPELLINGS.map(|op| self.facts.symbol(op)),
+            binary: BinaryOp::SPELLINGS.map(|op| self.facts.symbol(op)),
+        };
+        for (id, info) in self
+            .program
+            .exprs
+            .iter()
+            .filter(|(_, info)| info.meaning != Meaning::NotAValue)
+        {
+            let node = self.nodes.expr(id);
+            let kind = self.expression(node, self.program.ast.exprs[id].kind, info, &operators);
+            self.facts.expression(node, kind);
+            self.type_of(node, info.ty);
+            if let Some(function) = info.function {
+                self.facts.in_function(node, self.nodes.function(function));
+            }
+            if let Some(view) = info.view {
+                self.facts.view_of(node, self.nodes.var(view.root));
+            }
+            match info.class {
+                Class::Const => self.constant(node, info),
+                Class::Loaded => self.access(id, Effect::Reads),
+                Class::Runtime | Class::Reference => {}
+            }
+        }
+        for (id, _) in self
+            .program
+            .stmts
+            .iter()
+            .filter(|(_, info)| info.function.is_some())
+        {
+            if let StmtKind::Assign { target, op, .. } = self.program.ast.stmts[id].kind {
+                self.access(
+                    target,
+                    if op.is_some() {
+                        Effect::Updates
+                    } else {
+                        Effect::Writes
+                    },
+                );
+            }
+        }
+    }
+
+    /// States that `parent` holds the expression `id`.
+    #[inline]
+    pub(super) fn operand(&mut self, parent: impl Into<Node>, id: ExprId) -> facts::Expr {
+        let node = self.nodes.expr(id);
+        self.facts.parent(node, parent);
+        node
+    }
+
+    fn expression(
+        &mut self,
+        node: facts::Expr,
+        kind: ExprKind,
+        info: &ExprInfo,
+        operators: &Operators,
+    ) -> Kind {
+        match kind {
+            ExprKind::Number | ExprKind::Bool(_) => Kind::Literal,
+            ExprKind::Name(_) | ExprKind::Path(_) => {
+                if let Meaning::Var(var) = info.meaning {
+                    self.facts.refers_to(node, self.nodes.var(var));
+                }
+                Kind::Name
+            }
+            ExprKind::Unary(op, operand) => {
+                let operand = self.operand(node, operand);
+                self.facts
+                    .unary(node, operators.unary[op as usize], operand);
+                Kind::Unary
+            }
+            ExprKind::Binary(binary) => {
+                let (left, right) = (
+                    self.operand(node, binary.left),
+                    self.operand(node, binary.right),
+                );
+                self.facts
+                    .binary(node, operators.binary[binary.op as usize], left, right);
+                Kind::Binary
+            }
+            ExprKind::Index(base, index) => {
+                let (base, index) = (self.operand(node, base), self.operand(node, index));
+                self.facts.index(node, base, index);
+                Kind::Index
+            }
+            ExprKind::Member(base, name) => {
+                let base = self.operand(node, base);
+                self.facts.member_access(node, base, name);
+                Kind::Member
+            }
+            ExprKind::Call(_, arguments) => self.call(node, info, arguments),
+        }
+    }
+
+    fn call(&mut self, node: facts::Expr, info: &ExprInfo, arguments: List<Expr>) -> Kind {
+        let program = self.program;
+        for (position, id) in (0..).zip(program.ast.items(arguments)) {
+            let argument = self.operand(node, id);
+            self.facts.argument(node, position, argument);
+            if let Meaning::Builtin(_, effect) = info.meaning
+                && program.exprs[id].pointer().is_some()
+            {
+                self.access(id, effect);
+            }
+        }
+        match info.meaning {
+            Meaning::Call(function) => {
+                self.facts.call(node, self.nodes.function(function));
+                Kind::Call
+            }
+            Meaning::Builtin(name, _) => {
+                self.facts.builtin_call(node, name);
+                Kind::BuiltinCall
+            }
+            _ => {
+                self.facts.construct(node, self.nodes.ty(info.ty));
+                Kind::Construct
+            }
+        }
+    }
+
+    fn access(&mut self, id: ExprId, effect: Effect) {
+        let Some(view) = self.program.exprs[id].view else {
+            return;
+        };
+        let (node, root) = (self.nodes.expr(id), self.nodes.var(view.root));
+        if matches!(effect, Effect::Reads | Effect::Updates) {
+            self.facts.read(node, root);
+        }
+        if matches!(effect, Effect::Writes | Effect::Updates) {
+            self.facts.write(node, root);
+        }
+    }
+
+    fn constant(&mut self, node: facts::Expr, info: &ExprInfo) {
+        self.facts.const_expression(node);
+        match info.value.map(|value| self.program.values.all[value]) {
+            Some(Value::Bool(value)) => self.facts.bool_value(node, value.into()),
+            Some(Value::Int(value)) if (i32::MIN.into()..=u32::MAX.into()).contains(&value) => {
+                self.facts.int_value(node, value as i32);
+            }
+            Some(Value::Float(value)) if self.facts.wants(Relation::FloatValue) => {
+                let value = self.facts.symbol(&value.to_string());
+                self.facts.float_value(node, value);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! From a checked program to facts.
+
+mod declarations;
+mod dependence;
+mod expressions;
+mod nodes;
+mod origin;
+mod statements;
+mod types;
+
+use shadelog_facts::{Facts, Format, InputError, Module, Relation};
+
+use crate::check::program::Program;
+use nodes::Nodes;
+
+pub(crate) fn lower(mut program: Program, mut facts: Facts) -> Result<Module, InputError> {
+    let nodes = Nodes::reserve(&program, &mut facts);
+    facts.module_format(Format::Wgsl);
+    let mut writer = Writer {
+        program: &program,
+        nodes: &nodes,
+        facts: &mut facts,
+    };
+    let type_names = writer.types();
+    writer.declarations();
+    writer.statements();
+    writer.expressions();
+    if writer.facts.wants(Relation::Depends) {
+        writer
+            .dependence()
+            .map_err(|fault| fault.locate(&program.sources))?;
+    }
+    let suppressions = std::mem::take(&mut program.suppressions);
+    Ok(Module {
+        facts,
+        origin: Box::new(origin::Places {
+            program,
+            nodes,
+            type_names,
+        }),
+        suppressions,
+    })
+}
+
+/// Writes one family of facts after another.
+struct Writer<'a> {
+    program: &'a Program,
+    nodes: &'a Nodes,
+    facts: &'a mut Facts,
+}

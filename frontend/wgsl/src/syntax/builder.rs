@@ -1,0 +1,336 @@
+//! The grammar's actions: they build the tree, and leave out what `@if` turns off.
+
+use shadelog_facts::{Keyword, Symbol};
+
+use super::ast::*;
+use super::conditions::{Chain, Conditions};
+use super::operator::BinaryOp;
+use crate::arena::{Id, List};
+use crate::span::{Fault, Span};
+
+/// Where a list starts on the builder's stack; or the number of a list of items.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark(u32);
+
+pub(crate) struct Builder<'a> {
+    pub ast: &'a mut Ast,
+    pub conditions: Conditions<'a>,
+    pub items: Vec<(Item, List<Attribute>, Span)>,
+    /// The symbol of the word `diagnostic`.
+    diagnostic: Symbol,
+    stack: Vec<u32>,
+    /// For the file and each open module-scope block: its conditions, and its items so far.
+    blocks: Vec<(Chain, usize)>,
+    /// The modules that the `import` being parsed has entered.
+    prefix: Vec<Ident>,
+    /// Whether the item being parsed has been pushed by itself, and not by a block within it.
+    is_single: bool,
+}
+
+/// Longer module paths would make a tree of imports quadratic.
+const LONGEST_PATH: usize = 64;
+
+impl<'a> Builder<'a> {
+    pub fn new(ast: &'a mut Ast, conditions: Conditions<'a>, diagnostic: Symbol) -> Self {
+        let (items, stack, blocks, prefix) = Default::default();
+        Self {
+            ast,
+            conditions,
+            items,
+            diagnostic,
+            stack,
+            blocks,
+            prefix,
+            is_single: false,
+        }
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark(self.stack.len() as u32)
+    }
+
+    pub fn first<T>(&mut self, id: Id<T>) -> Mark {
+        self.more(self.mark(), id)
+    }
+
+    pub fn more<T>(&mut self, mark: Mark, id: Id<T>) -> Mark {
+        self.stack.push(id.index() as u32);
+        mark
+    }
+
+    pub fn list<T>(&mut self, mark: Mark) -> List<T> {
+        let start = self.ast.listed.len();
+        self.ast
+            .listed
+            .extend_from_slice(&self.stack[mark.0 as usize..]);
+        self.discard_list(mark);
+        List::new(start, self.ast.listed.len())
+    }
+
+    pub fn discard_list(&mut self, Mark(start): Mark) {
+        self.stack.truncate(start as usize);
+    }
+
+    /// The list from `mark` on, without what is turned off. `parts` gives attributes and last span.
+    fn enabled<T>(
+        &mut self,
+        mark: Mark,
+        parts: impl Fn(&Ast, Id<T>) -> (List<Attribute>, Span),
+    ) -> List<T> {
+        let (mut chain, start) = (Chain::default(), self.ast.listed.len());
+        for &id in &self.stack[mark.0 as usize..] {
+            let (attributes, last) = parts(self.ast, Id::new(id as usize));
+            if self
+                .conditions
+                .keeps(self.ast, &mut chain, attributes, last.end)
+            {
+                self.ast.listed.push(id);
+            }
+        }
+        self.discard_list(mark);
+        List::new(start, self.ast.listed.len())
+    }
+
+    pub fn attribute(
+        &mut self,
+        name: Symbol,
+        arguments: List<Expr>,
+        l: u32,
+        r: u32,
+    ) -> Id<Attribute> {
+        self.ast.attributes.push(Attribute {
+            name,
+            arguments,
+            span: Span::new(l, r),
+        })
+    }
+
+    // ---- Module scope ----
+
+    pub fn begin_items(&mut self) -> Mark {
+        self.blocks.push((Chain::default(), self.items.len()));
+        Mark(self.blocks.len() as u32 - 1)
+    }
+
+    pub fn item(&mut self, item: Item) {
+        self.items.push((item, List::EMPTY, Span::default()));
+        self.is_single = true;
+    }
+
+    pub fn end_item(&mut self, block: Mark, attributes: List<Attribute>, l: u32, r: u32) -> Mark {
+        if std::mem::take(&mut self.is_single)
+            && let Some((item, on_item, span)) = self.items.last_mut()
+        {
+            (*on_item, *span) = (attributes, Span::new(l, r));
+            match *item {
+                Item::Decl(Decl::Var(id)) => self.ast.vars[id].attributes = attributes,
+                Item::Decl(Decl::Function(id)) => self.ast.functions[id].attributes = attributes,
+                _ => {}
+            }
+        }
+        let (chain, settled) = &mut self.blocks[block.0 as usize];
+        if !self.conditions.keeps(self.ast, chain, attributes, r) {
+            self.items.truncate(*settled);
+        }
+        *settled = self.items.len();
+        block
+    }
+
+    pub fn end_items(&mut self, block: Mark) {
+        self.blocks.truncate(block.0 as usize);
+    }
+
+    pub fn diagnostic(&mut self, arguments: List<Expr>, l: u32, r: u32) {
+        let attribute = self.attribute(self.diagnostic, arguments, l, r);
+        self.item(Item::Diagnostic(attribute));
+    }
+
+    pub fn visibility(&mut self, word: Ident) {
+        let text = self.conditions.text(word.span);
+        if !matches!(text, "public" | "private") {
+            let message = format!("expected a declaration, found `{text}`");
+            self.conditions.faults.push(Fault::new(word.span, message));
+        }
+    }
+
+    pub fn enter_module(&mut self, module: Ident) {
+        self.prefix.push(module);
+        if self.prefix.len() == LONGEST_PATH {
+            let message = format!("this import has more than {LONGEST_PATH} segments");
+            self.conditions
+                .faults
+                .push(Fault::new(module.span, message));
+        }
+    }
+
+    pub fn leave_module(&mut self) {
+        self.prefix.pop();
+    }
+
+    pub fn import(&mut self, last: Ident, alias: Option<Ident>) {
+        let path = self
+            .prefix
+            .iter()
+            .take(LONGEST_PATH)
+            .copied()
+            .chain([last])
+            .collect();
+        self.item(Item::Import(Import {
+            path,
+            name: alias.or(Some(last)),
+        }));
+    }
+
+    pub fn import_all(&mut self) {
+        let path = self.prefix.iter().take(LONGEST_PATH).copied().collect();
+        self.item(Item::Import(Import { path, name: None }));
+    }
+
+    pub fn structure(&mut self, ident: Ident, members: Mark) -> Decl {
+        let members = self.enabled(members, |ast, id: Id<Member>| {
+            (
+                ast.members[id].attributes,
+                ast.exprs[ast.members[id].ty].span,
+            )
+        });
+        Decl::Struct(self.ast.structs.push(Struct { ident, members }))
+    }
+
+    pub fn function(
+        &mut self,
+        ident: Ident,
+        parameters: Mark,
+        result: Option<(List<Attribute>, ExprId)>,
+        body: StmtId,
+    ) -> Decl {
+        let parameters = self.enabled(parameters, |ast, id: VarId| {
+            let Var {
+                attributes,
+                ty,
+                ident,
+                ..
+            } = ast.vars[id];
+            (attributes, ty.map_or(ident.span, |ty| ast.exprs[ty].span))
+        });
+        Decl::Function(self.ast.functions.push(Function {
+            ident,
+            attributes: List::EMPTY,
+            parameters,
+            result_attributes: result.map_or(List::EMPTY, |(attributes, _)| attributes),
+            result: result.map(|(_, ty)| ty),
+            body,
+        }))
+    }
+
+    pub fn var(
+        &mut self,
+        keyword: Keyword,
+        template: Option<List<Expr>>,
+        ident: Ident,
+        ty: Option<ExprId>,
+        init: Option<ExprId>,
+    ) -> VarId {
+        let (attributes, template) = (List::EMPTY, template.unwrap_or(List::EMPTY));
+        self.ast.vars.push(Var {
+            keyword,
+            ident,
+            attributes,
+            template,
+            ty,
+            init,
+        })
+    }
+
+    // ---- Statements ----
+
+    pub fn stmt(&mut self, kind: StmtKind, l: u32, r: u32) -> StmtId {
+        self.ast.stmts.push(Stmt {
+            kind,
+            attributes: List::EMPTY,
+            span: Span::new(l, r),
+        })
+    }
+
+    pub fn decorate(&mut self, attributes: List<Attribute>, stmt: StmtId) -> StmtId {
+        self.ast.stmts[stmt].attributes = attributes;
+        stmt
+    }
+
+    pub fn block(&mut self, statements: Mark, l: u32, r: u32) -> StmtId {
+        let parts = |ast: &Ast, id| (ast.stmts[id].attributes, ast.stmts[id].span);
+        let statements = self.enabled(statements, parts);
+        self.stmt(StmtKind::Block(statements), l, r)
+    }
+
+    pub fn switch(
+        &mut self,
+        selector: ExprId,
+        attributes: List<Attribute>,
+        cases: Mark,
+        l: u32,
+        r: u32,
+    ) -> StmtId {
+        let cases = self.enabled(cases, |ast, id: Id<Case>| {
+            (ast.cases[id].attributes, ast.stmts[ast.cases[id].body].span)
+        });
+        self.stmt(
+            StmtKind::Switch {
+                selector,
+                attributes,
+                cases,
+            },
+            l,
+            r,
+        )
+    }
+
+    // ---- Expressions ----
+
+    #[inline]
+    pub fn expr(&mut self, kind: ExprKind, l: u32, r: u32) -> ExprId {
+        self.ast.exprs.push(Expr {
+            kind,
+            span: Span::new(l, r),
+        })
+    }
+
+    pub fn path(&mut self, segments: Mark, template: Option<List<Expr>>, l: u32, r: u32) -> ExprId {
+        let path = Path {
+            segments: self.list(segments),
+            template: template.unwrap_or(List::EMPTY),
+        };
+        let path = self.ast.paths.push(path);
+        self.expr(ExprKind::Path(path), l, r)
+    }
+
+    pub fn parenthesize(&mut self, inner: ExprId) -> ExprId {
+        if let ExprKind::Binary(binary) = &mut self.ast.exprs[inner].kind {
+            binary.parenthesized = true;
+        }
+        inner
+    }
+
+    /// Appends `op right` to `left`, below each operator on its right edge that binds less tightly.
+    pub fn binary(&mut self, left: ExprId, op: BinaryOp, right: ExprId, l: u32, r: Span) -> ExprId {
+        if let ExprKind::Binary(outer) = self.ast.exprs[left].kind
+            && !outer.parenthesized
+            && outer.op.precedence() < op.precedence()
+        {
+            let right = self.binary(outer.right, op, right, outer.right_start, r);
+            let kind = ExprKind::Binary(Binary { right, ..outer });
+            self.ast.exprs[left] = Expr {
+                kind,
+                span: Span::new(l, r.end),
+            };
+            return left;
+        }
+        let binary = Binary {
+            op,
+            parenthesized: false,
+            left,
+            right,
+            right_start: r.start,
+        };
+        self.expr(ExprKind::Binary(binary), l, r.end)
+    }
+}

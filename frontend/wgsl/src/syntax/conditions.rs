@@ -1,0 +1,116 @@
+//! WESL's conditional translation: `@if`, `@elif` and `@else`.
+
+use shadelog_facts::Symbol;
+
+use super::ast::{Ast, Attribute, Binary, ExprId, ExprKind};
+use super::operator::{BinaryOp, UnaryOp};
+use crate::arena::List;
+use crate::span::{Fault, Span};
+use crate::{Host, limits};
+
+/// Decides which nodes of one file stay.
+pub(crate) struct Conditions<'a> {
+    pub host: &'a dyn Host,
+    pub source: &'a str,
+    /// The offset of `source` among all texts.
+    pub base: u32,
+    /// The symbols of `if`, `elif` and `else`.
+    pub names: [Symbol; 3],
+    pub disabled: Vec<Span>,
+    pub faults: Vec<Fault>,
+}
+
+/// What the siblings before a node have decided.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Chain {
+    /// The last sibling had no `@if` or `@elif`.
+    #[default]
+    Closed,
+    Searching,
+    Taken,
+}
+
+impl<'a> Conditions<'a> {
+    pub fn text(&self, span: Span) -> &'a str {
+        &self.source[(span.start - self.base) as usize..(span.end - self.base) as usize]
+    }
+
+    /// Whether the node with these attributes, which runs to `end`, stays.
+    #[inline]
+    pub fn keeps(&mut self, ast: &Ast, chain: &mut Chain, list: List<Attribute>, end: u32) -> bool {
+        let before = std::mem::take(chain);
+        let mut attributes = ast.items(list).map(|id| ast.attributes[id]);
+        let Some(attribute) = attributes.find(|a| self.names.contains(&a.name)) else {
+            return true;
+        };
+        let [is_if, _, is_else] = self.names.map(|name| name == attribute.name);
+        if !is_if && before == Chain::Closed {
+            self.faults.push(Fault::new(
+                attribute.span,
+                "no `@if` comes directly before this",
+            ));
+        }
+        let holds = is_else || self.condition(ast, attribute);
+        let was_taken = !is_if && before == Chain::Taken;
+        if !is_else {
+            *chain = if holds || was_taken {
+                Chain::Taken
+            } else {
+                Chain::Searching
+            };
+        }
+        if was_taken || !holds {
+            // What was turned off within this node is now covered by it.
+            while self
+                .disabled
+                .pop_if(|last| last.start >= attribute.span.end && last.end <= end)
+                .is_some()
+            {}
+            self.disabled.push(Span::new(attribute.span.end, end));
+        }
+        holds && !was_taken
+    }
+
+    fn condition(&mut self, ast: &Ast, attribute: Attribute) -> bool {
+        let value = match ast.nth(attribute.arguments, 0) {
+            Some(only) if attribute.arguments.len() == 1 => self.evaluate(ast, only, 0),
+            _ => Err(Fault::new(
+                attribute.span,
+                "expected one condition, as in `@if(FLAG)`",
+            )),
+        };
+        value.unwrap_or_else(|fault| {
+            self.faults.push(fault);
+            false
+        })
+    }
+
+    fn evaluate(&self, ast: &Ast, id: ExprId, depth: u32) -> Result<bool, Fault> {
+        let expr = ast.exprs[id];
+        if depth > limits::EXPRESSION_DEPTH {
+            return Err(Fault::new(expr.span, "this condition is nested too deeply"));
+        }
+        let inner = |id| limits::descend(depth, || self.evaluate(ast, id, depth + 1));
+        match expr.kind {
+            ExprKind::Bool(value) => Ok(value),
+            ExprKind::Name(_) => Ok(self.host.flag(self.text(expr.span))),
+            ExprKind::Unary(UnaryOp::Not, operand) => Ok(!inner(operand)?),
+            ExprKind::Binary(Binary {
+                op: BinaryOp::And,
+                left,
+                right,
+                ..
+            }) => Ok(inner(left)? & inner(right)?),
+            ExprKind::Binary(Binary {
+                op: BinaryOp::Or,
+                left,
+                right,
+                ..
+            }) => Ok(inner(left)? | inner(right)?),
+            _ => Err(Fault::new(
+                expr.span,
+                "a condition may hold only flags, `true`, `false`, `!`, `&&` and `||`",
+            )),
+        }
+    }
+}

@@ -1,0 +1,322 @@
+//! Splits text into tokens, and tells the `<` and `>` of template lists from comparisons by the
+//! specification's template-list discovery.
+
+use shadelog_facts::Facts;
+
+use super::operator::BinaryOp as Op;
+use super::token::Token;
+use super::trivia::{is_line_break, skip_trivia};
+use crate::limits;
+use crate::span::{Fault, Span};
+
+type Spanned = (u32, Token, u32);
+
+pub(crate) struct Lexer<'a> {
+    text: &'a str,
+    /// The offset of `text` among all texts.
+    base: u32,
+    at: usize,
+    facts: &'a mut Facts,
+    /// Tokens wait here until no `<` among them is undecided.
+    buffer: Vec<Spanned>,
+    served: usize,
+    /// Each undecided `<`: its place in `buffer`, and the depth of brackets around it.
+    candidates: Vec<(usize, u32)>,
+    depth: u32,
+    pub tokens: usize,
+    /// The `// shadelog:` comments.
+    pub comments: Vec<Span>,
+}
+
+impl Iterator for Lexer<'_> {
+    type Item = Result<Spanned, Box<Fault>>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.served == self.buffer.len()
+            && let Err(fault) = self.refill()
+        {
+            return Some(Err(fault));
+        }
+        let token = *self.buffer.get(self.served)?;
+        self.served += 1;
+        Some(Ok(token))
+    }
+}
+
+impl<'a> Lexer<'a> {
+    /// `tokens` is the number read from other files.
+    pub fn new(text: &'a str, base: u32, facts: &'a mut Facts, tokens: usize) -> Self {
+        let (buffer, candidates, comments) = Default::default();
+        Self {
+            text,
+            base,
+            at: 0,
+            facts,
+            buffer,
+            served: 0,
+            candidates,
+            depth: 0,
+            tokens,
+            comments,
+        }
+    }
+
+    /// Reads to the end of a statement, so that an error before it is reported first.
+    fn refill(&mut self) -> Result<(), Box<Fault>> {
+        self.buffer.clear();
+        self.served = 0;
+        loop {
+            self.skip()?;
+            let start = self.at;
+            let Some(&byte) = self.text.as_bytes().get(start) else {
+                return Ok(());
+            };
+            let token = self.token(byte)?;
+            let span = self.span(start);
+            self.buffer.push((span.start, token, span.end));
+            self.tokens += 1;
+            if self.tokens > limits::TOKENS {
+                let message = format!("the module has more than {} tokens", limits::TOKENS);
+                return Err(Fault::new(span, message).into());
+            }
+            if matches!(token, Token::Semicolon | Token::OpenBrace) {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline]
+    fn skip(&mut self) -> Result<(), Box<Fault>> {
+        self.at = skip_trivia(self.text, self.at, self.base, &mut self.comments)?;
+        Ok(())
+    }
+
+    fn span(&self, start: usize) -> Span {
+        Span::new(self.base + start as u32, self.base + self.at as u32)
+    }
+
+    fn peek(&self) -> u8 {
+        self.text.as_bytes().get(self.at).copied().unwrap_or(0)
+    }
+
+    fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == byte;
+        self.at += usize::from(found);
+        found
+    }
+
+    #[inline]
+    fn token(&mut self, byte: u8) -> Result<Token, Box<Fault>> {
+        if matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80..) {
+            let word = self.word()?;
+            return Ok(
+                Token::keyword(word).unwrap_or_else(|| Token::Ident(self.facts.symbol(word)))
+            );
+        }
+        self.at += 1;
+        Ok(match byte {
+            b'0'..=b'9' => self.number(),
+            b'.' if self.peek().is_ascii_digit() => self.number(),
+            b'.' => Token::Dot,
+            b',' => Token::Comma,
+            b'~' => Token::Tilde,
+            b'}' => Token::CloseBrace,
+            b'@' => self.attribute()?,
+            b'(' => self.open(Token::OpenParen),
+            b'[' => self.open(Token::OpenBracket),
+            b')' => self.close(Token::CloseParen),
+            b']' => self.close(Token::CloseBracket),
+            b':' if self.eat(b':') => Token::PathSeparator,
+            b':' => self.reset(Token::Colon),
+            b';' => self.reset(Token::Semicolon),
+            b'{' => self.reset(Token::OpenBrace),
+            b'=' if self.eat(b'=') => Token::Operator(Op::Equal),
+            b'=' => self.reset(Token::Equals),
+            b'!' if self.eat(b'=') => Token::Operator(Op::NotEqual),
+            b'!' => Token::Bang,
+            b'&' if self.eat(b'&') => self.short_circuit(Op::And),
+            b'|' if self.eat(b'|') => self.short_circuit(Op::Or),
+            b'-' if self.eat(b'>') => Token::Arrow,
+            b'-' if self.decrement() => Token::Step(Op::Subtract),
+            b'+' if self.eat(b'+') => Token::Step(Op::Add),
+            b'-' => self.compound(Op::Subtract).unwrap_or(Token::Minus),
+            b'*' => self.compound(Op::Multiply).unwrap_or(Token::Star),
+            b'&' => self.compound(Op::BitAnd).unwrap_or(Token::Ampersand),
+            b'+' => self.operator(Op::Add),
+            b'/' => self.operator(Op::Divide),
+            b'%' => self.operator(Op::Remainder),
+            b'|' => self.operator(Op::BitOr),
+            b'^' => self.operator(Op::BitXor),
+            b'<' => self.less(),
+            b'>' => self.greater(),
+            b'#' => return Err(self.preprocessor().into()),
+            _ => return Err(self.stray(self.at - 1).into()),
+        })
+    }
+
+    #[inline]
+    fn word(&mut self) -> Result<&'a str, Box<Fault>> {
+        let (text, start) = (self.text, self.at);
+        let rest = &text.as_bytes()[start..];
+        self.at += rest
+            .iter()
+            .take_while(|b| b.is_ascii_alphanumeric() || **b == b'_')
+            .count();
+        if !self.peek().is_ascii() {
+            for c in text[self.at..].chars() {
+                let first = self.at == start;
+                if !unicode_ident::is_xid_continue(c) || first && !unicode_ident::is_xid_start(c) {
+                    break;
+                }
+                self.at += c.len_utf8();
+            }
+        }
+        if self.at == start {
+            Err(self.stray(start).into())
+        } else {
+            Ok(&text[start..self.at])
+        }
+    }
+
+    /// Takes all that could belong to a number. Its form is checked when its value is read.
+    fn number(&mut self) -> Token {
+        let bytes = self.text.as_bytes();
+        let is_hex = bytes[self.at - 1] == b'0' && self.peek() | 0x20 == b'x';
+        let exponent = if is_hex { b'p' } else { b'e' };
+        loop {
+            match self.peek() {
+                b'+' | b'-' if bytes[self.at - 1] | 0x20 == exponent => {}
+                byte if byte.is_ascii_alphanumeric() || byte == b'.' => {}
+                _ => return Token::Number,
+            }
+            self.at += 1;
+        }
+    }
+
+    fn attribute(&mut self) -> Result<Token, Box<Fault>> {
+        self.eat(b'!');
+        self.skip()?;
+        let word = self.word()?;
+        let name = self.facts.symbol(word);
+        // `@else (*p) = 1;` has no arguments.
+        let is_call = word != "else" && self.next_byte() == Some(b'(');
+        Ok(if is_call {
+            Token::AttributeCall(name)
+        } else {
+            Token::Attribute(name)
+        })
+    }
+
+    fn next_byte(&self) -> Option<u8> {
+        let next = skip_trivia(self.text, self.at, self.base, &mut Vec::new()).ok()?;
+        self.text.as_bytes().get(next).copied()
+    }
+
+    /// `a--b` subtracts a negation: `--` is one token only at the end of a statement.
+    fn decrement(&mut self) -> bool {
+        if !self.eat(b'-') {
+            return false;
+        }
+        let ends = matches!(self.next_byte(), Some(b';' | b')'));
+        self.at -= usize::from(!ends);
+        ends
+    }
+
+    fn compound(&mut self, op: Op) -> Option<Token> {
+        self.eat(b'=').then(|| self.reset(Token::Compound(op)))
+    }
+
+    fn operator(&mut self, op: Op) -> Token {
+        self.compound(op).unwrap_or(Token::Operator(op))
+    }
+
+    fn less(&mut self) -> Token {
+        if self.eat(b'<') {
+            return self.operator(Op::ShiftLeft);
+        }
+        if self.eat(b'=') {
+            return Token::Operator(Op::LessEqual);
+        }
+        if matches!(
+            self.buffer.last(),
+            Some((_, Token::Ident(_) | Token::Var, _))
+        ) {
+            self.candidates.push((self.buffer.len(), self.depth));
+        }
+        Token::Operator(Op::Less)
+    }
+
+    fn greater(&mut self) -> Token {
+        if let Some((start, _)) = self.candidates.pop_if(|(_, depth)| *depth == self.depth) {
+            self.buffer[start].1 = Token::TemplateStart;
+            Token::TemplateEnd
+        } else if self.eat(b'>') {
+            self.operator(Op::ShiftRight)
+        } else {
+            Token::Operator(if self.eat(b'=') {
+                Op::GreaterEqual
+            } else {
+                Op::Greater
+            })
+        }
+    }
+
+    fn open(&mut self, token: Token) -> Token {
+        self.depth += 1;
+        token
+    }
+
+    fn close(&mut self, token: Token) -> Token {
+        self.drop_candidates();
+        self.depth = self.depth.saturating_sub(1);
+        token
+    }
+
+    fn short_circuit(&mut self, op: Op) -> Token {
+        self.drop_candidates();
+        Token::Operator(op)
+    }
+
+    fn drop_candidates(&mut self) {
+        while self
+            .candidates
+            .pop_if(|(_, depth)| *depth >= self.depth)
+            .is_some()
+        {}
+    }
+
+    /// For a token that cannot stand in a template list.
+    fn reset(&mut self, token: Token) -> Token {
+        self.candidates.clear();
+        self.depth = 0;
+        token
+    }
+
+    fn stray(&mut self, start: usize) -> Fault {
+        let Some(c) = self.text[start..].chars().next() else {
+            return Fault::new(
+                self.span(start),
+                "expected a name, found the end of the file",
+            );
+        };
+        self.at = start + c.len_utf8();
+        let shown = if c.is_ascii_graphic() || c.is_alphanumeric() {
+            format!("`{c}`")
+        } else {
+            format!("U+{:04X}", u32::from(c))
+        };
+        Fault::new(self.span(start), format!("unexpected character {shown}"))
+    }
+
+    fn preprocessor(&mut self) -> Fault {
+        let start = self.at - 1;
+        let word = self.text[self.at..]
+            .split(|c: char| c == ' ' || is_line_break(c))
+            .next();
+        self.at += word.map_or(0, str::len);
+        let word = crate::span::excerpt(&self.text[start..self.at]);
+        Fault::new(self.span(start), format!("`{word}` is for a preprocessor, and is not WGSL or WESL"))
+            .help("pipe the expanded text in: `your-preprocessor shader.wgsl | shadelog analyze - --stdin-name shader.wgsl`")
+    }
+}

@@ -1,0 +1,75 @@
+//! From text to a syntax tree.
+
+pub(crate) mod ast;
+mod builder;
+mod conditions;
+mod errors;
+mod lexer;
+pub(crate) mod operator;
+mod token;
+pub(crate) mod trivia;
+
+lalrpop_util::lalrpop_mod!(
+    #[allow(clippy::all)]
+    grammar,
+    "/syntax/grammar.rs"
+);
+
+use shadelog_facts::{Facts, Symbol};
+
+use crate::Host;
+use crate::span::Fault;
+use ast::{Ast, Unit};
+use builder::Builder;
+use conditions::Conditions;
+use lexer::Lexer;
+
+/// Parses `source`, which starts at the offset `base`, into `ast`.
+pub(crate) fn parse(
+    source: &str,
+    base: u32,
+    ast: &mut Ast,
+    facts: &mut Facts,
+    host: &dyn Host,
+) -> Result<Unit, Fault> {
+    // Generous, as memory that is never touched costs nothing and growing copies.
+    ast.exprs.reserve(source.len() / 4);
+    ast.stmts.reserve(source.len() / 24);
+    let names = ["if", "elif", "else"].map(|name| facts.symbol(name));
+    let diagnostic = facts.symbol("diagnostic");
+    let (disabled, faults) = Default::default();
+    let mut lexer = Lexer::new(source, base, facts, ast.tokens);
+    let conditions = Conditions {
+        host,
+        source,
+        base,
+        names,
+        disabled,
+        faults,
+    };
+    let mut builder = Builder::new(ast, conditions, diagnostic);
+    let parsed = grammar::UnitParser::new().parse(&mut builder, &mut lexer);
+    builder.ast.tokens = lexer.tokens;
+    let Conditions {
+        disabled, faults, ..
+    } = builder.conditions;
+    if let Some(fault) = faults.into_iter().next() {
+        return Err(fault);
+    }
+    parsed.map_err(|error| errors::explain(error, source, base))?;
+    Ok(Unit {
+        items: builder.items,
+        disabled,
+        comments: lexer.comments,
+    })
+}
+
+/// The names in a stretch of text that has been parsed before.
+pub(crate) fn names_in<'a>(text: &'a str, facts: &'a mut Facts) -> impl Iterator<Item = Symbol> {
+    Lexer::new(text, 0, facts, 0)
+        .map_while(Result::ok)
+        .filter_map(|(_, token, _)| match token {
+            token::Token::Ident(name) => Some(name),
+            _ => None,
+        })
+}

@@ -1,0 +1,106 @@
+//! The tokens of WGSL and WESL.
+
+use shadelog_facts::Symbol;
+
+use super::operator::BinaryOp;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Token {
+    Ident(Symbol),
+    Number,
+    /// `@name` with no arguments.
+    Attribute(Symbol),
+    /// `@name` before a `(`.
+    AttributeCall(Symbol),
+    /// A binary operator that is never a unary one.
+    Operator(BinaryOp),
+    /// `+=` and the like.
+    Compound(BinaryOp),
+    /// `++` or `--`.
+    Step(BinaryOp),
+    TemplateStart,
+    TemplateEnd,
+    Minus,
+    Star,
+    Ampersand,
+    Bang,
+    Tilde,
+    Equals,
+    Arrow,
+    Dot,
+    Comma,
+    Colon,
+    PathSeparator,
+    Semicolon,
+    Underscore,
+    OpenParen,
+    CloseParen,
+    OpenBracket,
+    CloseBracket,
+    OpenBrace,
+    CloseBrace,
+    Alias,
+    As,
+    Break,
+    Case,
+    Const,
+    ConstAssert,
+    Continue,
+    Continuing,
+    Default,
+    Diagnostic,
+    Discard,
+    Else,
+    /// `enable` or `requires`.
+    Enable,
+    False,
+    Fn,
+    For,
+    If,
+    Import,
+    Let,
+    Loop,
+    Override,
+    Return,
+    Struct,
+    Switch,
+    True,
+    Var,
+    While,
+}
+
+impl Token {
+    pub fn keyword(word: &str) -> Option<Self> {
+        Some(match word {
+            "_" => Self::Underscore,
+            "alias" => Self::Alias,
+            "as" => Self::As,
+            "break" => Self::Break,
+            "case" => Self::Case,
+            "const" => Self::Const,
+            "const_assert" => Self::ConstAssert,
+            "continue" => Self::Continue,
+            "continuing" => Self::Continuing,
+            "default" => Self::Default,
+            "diagnostic" => Self::Diagnostic,
+            "discard" => Self::Discard,
+            "else" => Self::Else,
+            "enable" | "requires" => Self::Enable,
+            "false" => Self::False,
+            "fn" => Self::Fn,
+            "for" => Self::For,
+            "if" => Self::If,
+            "import" => Self::Import,
+            "let" => Self::Let,
+            "loop" => Self::Loop,
+            "override" => Self::Override,
+            "return" => Self::Return,
+            "struct" => Self::Struct,
+            "switch" => Self::Switch,
+            "true" => Self::True,
+            "var" => Self::Var,
+            "while" => Self::While,
+            _ => return None,
+        })
+    }
+}
