@@ -53,11 +53,13 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut by_name: Vec<_> = (0..rows.len()).collect();
     by_name.sort_by_key(|&row| (rows[row].0, rows[row].2));
 
+    // Later versions of the shader debug information only add instructions.
     let code = format!(
         "const SETS: &str = {:?};\nconst NAMES: &str = {names:?};\n\
          static FORMS: &[Form] = &[{forms}];\nstatic BY_NAME: &[u16] = &{by_name:?};\n\
          static OPERANDS: &[LogicalOperand] = &[{}];\n",
-        SETS.join(" "),
+        SETS.join(" ")
+            .replace("Shader.DebugInfo.100", "Shader.DebugInfo."),
         operands.join(",\n")
     );
     Ok(fs::write(

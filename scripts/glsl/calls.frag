@@ -24,7 +24,7 @@ void main() {
     float side;
     split(vec2(params.cutoff), side);
     if (side > 0.5) {
-        color += texture(tex, uv * 3);
+        color += texture(tex, uv * 3); // peer: the variable holds a uniform value
     }
     split(uv, side);
     if (side > 0.5) {

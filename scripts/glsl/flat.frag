@@ -11,7 +11,7 @@ void main() {
         color += texture(tex, uv);
     }
     if (block.layer == 1) {
-        color += texture(tex, uv * 2);
+        color += texture(tex, uv * 2); // peer: the member is flat
     }
     if (block.fade > 0.5) {
         color += texture(tex, uv * 3); // expect: derivative_uniformity

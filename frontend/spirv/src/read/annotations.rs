@@ -6,8 +6,10 @@ use rustc_hash::FxHashMap;
 use super::{Fault, Spirv};
 use crate::code::{Code, Id, Instruction, string};
 
-/// The decorations that groups may multiply out to.
-const MAX_GROUPED: usize = 1_000_000;
+/// The words of decorations that groups may multiply out to.
+const MAX_GROUPED: usize = 4_000_000;
+/// The words of a name that are read. One name can be asked for very often.
+const LONGEST_NAME: usize = 256;
 
 /// An id, or a member of it.
 pub type Target = (Id, Option<u32>);
@@ -66,15 +68,20 @@ impl Annotations {
         }
         this.decorations.sort_unstable();
 
-        let mut grouped = Vec::new();
+        let (mut grouped, mut size) = (Vec::new(), 0);
         for application in applications {
             let group = this.rows(application.operand(0));
             let width = 1 + usize::from(application.op() == Op::GroupMemberDecorate);
             for words in application.operands()[1..].chunks(width) {
                 let target = (words[0], words.get(1).copied());
                 grouped.extend(group.iter().map(|&(_, index)| (target, index)));
-                if grouped.len() > MAX_GROUPED {
-                    let message = format!("groups apply more than {MAX_GROUPED} decorations");
+                size += group
+                    .iter()
+                    .map(|row| code.at(row.1).words().len())
+                    .sum::<usize>();
+                if size > MAX_GROUPED {
+                    let message =
+                        format!("groups apply more than {MAX_GROUPED} words of decorations");
                     return Err(Fault(application.index, message));
                 }
             }
@@ -120,7 +127,8 @@ impl Spirv {
     /// What `OpName` or `OpMemberName` calls a target, unless that is empty.
     pub(crate) fn name(&self, id: Id, member: Option<u32>) -> Option<String> {
         let naming = self.code.at(*self.annotations.names.get(&(id, member))?);
-        let name = string(&naming.operands()[1 + usize::from(member.is_some())..]);
+        let words = &naming.operands()[1 + usize::from(member.is_some())..];
+        let name = string(&words[..words.len().min(LONGEST_NAME)]);
         Some(name).filter(|name| !name.is_empty())
     }
 

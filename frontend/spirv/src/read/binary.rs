@@ -44,6 +44,13 @@ pub fn read(bytes: &[u8]) -> Result<Code, InputError> {
     if !has(Op::MemoryModel) {
         return Err(error(offset, "the module ends with no `OpMemoryModel`"));
     }
+    if code
+        .iter()
+        .next_back()
+        .is_some_and(|last| last.op() == Op::MemoryModel)
+    {
+        return Err(error(offset, "the module ends before it declares anything"));
+    }
     if has(Op::EntryPoint) && !has(Op::Function) {
         return Err(error(
             offset,

@@ -1,5 +1,7 @@
 //! The blocks of a function as a graph, with its dominators. Blocks are numbered as written.
 
+use std::collections::BTreeSet;
+
 use rspirv::spirv::Op;
 
 use super::{Budget, Exhausted};
@@ -12,7 +14,7 @@ pub struct Cfg<'a> {
     pub successors: Vec<Vec<usize>>,
     /// The immediate dominator of each block that can be reached. The first block has itself.
     dominators: Vec<Option<usize>>,
-    /// The reachable predecessors of each block, latest in reverse postorder first.
+    /// The reachable predecessors of each block.
     predecessors: Vec<Vec<usize>>,
 }
 
@@ -111,7 +113,7 @@ impl<'a> Cfg<'a> {
     fn find_dominators(&mut self, budget: &mut Budget) -> Result<(), Exhausted> {
         let order = reverse_postorder(self.len(), |block| self.successors[block].iter().copied());
         let mut rank = vec![0; self.len()];
-        for (position, &block) in order.iter().enumerate().rev() {
+        for (position, &block) in order.iter().enumerate() {
             rank[block] = position;
             for &next in &self.successors[block] {
                 self.predecessors[next].push(block);
@@ -121,28 +123,34 @@ impl<'a> Cfg<'a> {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &block in &order[1..] {
-                let mut known = self.predecessors[block]
-                    .iter()
-                    .filter(|&&p| self.is_reachable(p));
-                let Some(&(mut common)) = known.next() else {
-                    continue;
-                };
-                budget.spend(self.predecessors[block].len())?;
-                for &(mut other) in known {
-                    while other != common {
-                        budget.spend(1)?;
-                        let later = if rank[other] > rank[common] {
-                            &mut other
-                        } else {
-                            &mut common
-                        };
-                        *later = self.dominators[*later].unwrap_or(0);
-                    }
-                }
-                changed |= self.dominators[block].replace(common) != Some(common);
+                let dominator = self.common_dominator(block, &rank, budget)?;
+                changed |= std::mem::replace(&mut self.dominators[block], dominator) != dominator;
             }
         }
         Ok(())
+    }
+
+    /// Where the ways up from the predecessors of `block` meet. They climb together, the latest
+    /// first, so that a loop with many exits is climbed once.
+    fn common_dominator(
+        &self,
+        block: usize,
+        rank: &[usize],
+        budget: &mut Budget,
+    ) -> Result<Option<usize>, Exhausted> {
+        budget.spend(self.predecessors[block].len())?;
+        let known = self.predecessors[block]
+            .iter()
+            .filter(|&&p| self.is_reachable(p));
+        let mut climbers = BTreeSet::from_iter(known.map(|&p| (rank[p], p)));
+        while let Some((_, latest)) = climbers.pop_last() {
+            if climbers.is_empty() {
+                return Ok(Some(latest));
+            }
+            budget.spend(1)?;
+            climbers.extend(self.dominators[latest].map(|above| (rank[above], above)));
+        }
+        Ok(None)
     }
 
     /// For each block, the blocks that it dominates immediately.
