@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Component, MAIN_SEPARATOR, Path};
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use url::Url;
 
 use super::json::write_document;
 use crate::diagnostic::{Diagnostic, Place, Severity};
@@ -75,10 +74,10 @@ fn result(found: &Diagnostic, lines: &mut Lines) -> Value {
     result
 }
 
-/// In SARIF, square brackets start a link and braces a placeholder.
+/// In SARIF, a brace starts a placeholder, and `[a](b)` is a link, for which there is no escape.
 fn message(text: &str) -> Value {
     let text = text.replace('{', "{{").replace('}', "}}");
-    json!({ "text": text.replace('[', "\\[").replace(']', "\\]") })
+    json!({ "text": text.replace("](", "] (") })
 }
 
 fn location(place: &Place, lines: &mut Lines) -> Value {
@@ -102,15 +101,11 @@ fn location(place: &Place, lines: &mut Lines) -> Value {
 
 /// A `file:` URI for an absolute path, and a relative reference for any other.
 fn uri(file: &str) -> String {
-    Url::from_file_path(Path::new(file)).map_or_else(
-        |()| {
-            let path = file.replace(std::path::MAIN_SEPARATOR, "/");
-            utf8_percent_encode(path.trim_start_matches("./"), ENCODED).to_string()
-        },
-        // `Url` follows the WHATWG, which lets through some characters that RFC 3986 does not.
-        |url| {
-            let encode = |text: String, c| text.replace(c, &format!("%{:02X}", c as u32));
-            ['[', ']', '|', '^'].into_iter().fold(url.into(), encode)
-        },
-    )
+    let path = file.replace(MAIN_SEPARATOR, "/");
+    let encoded = utf8_percent_encode(path.trim_start_matches("./"), ENCODED).to_string();
+    match Path::new(file).components().next() {
+        Some(Component::RootDir) => format!("file://{encoded}"),
+        Some(Component::Prefix(_)) => format!("file:///{}", encoded.replacen("%3A", ":", 1)),
+        _ => encoded,
+    }
 }
