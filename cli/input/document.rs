@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use shadelog_facts::{InputError, Module, Source, Wanted};
+use shadelog_facts::{Module, Source, Wanted};
 use shadelog_naga::Encoding;
 use shadelog_wgsl::Host;
 
@@ -50,9 +50,8 @@ impl Document {
 
     /// The facts of the module. Only WESL asks anything of `host`.
     pub fn lower(&self, host: &dyn Host, wanted: Wanted) -> Result<Module, Failure> {
-        let _ = (host, wanted);
         let lowered = match self {
-            Self::Wgsl(_) => Err(vec![InputError::new("no front end")]),
+            Self::Wgsl(source) => shadelog_wgsl::lower(source, host, wanted),
 
             Self::Naga(source, encoding) => shadelog_naga::read(source, *encoding)
                 .and_then(|ir| shadelog_naga::lower(&source.name, &Arc::new(ir), wanted))
