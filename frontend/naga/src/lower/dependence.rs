@@ -1,13 +1,13 @@
 //! The part of the dependence graph that follows control flow: tests, jumps, calls, and the values of
 //! local variables. What a value owes to its operands is stated with the expression.
 //!
-//! Unlike WGSL's, a value here need not depend on control. It can leave the block that evaluates it
-//! only by a store or a `return`, and those do.
+//! Literals, arguments and variables' addresses are evaluated at no place, so unlike WGSL's they do
+//! not depend on control. No verdict needs that: stores, returns, tests and calls all do.
 
 mod shape;
 
 use naga::{AddressSpace, Expression, Handle, Statement as S, SwitchValue};
-use shadelog_facts::{Facts, InputError, Node, Role};
+use shadelog_facts::{Evaluator, Facts, InputError, Node, Role};
 use shadelog_flow::{Branch, Flow, Local, LoopKind, Pointee, Store};
 
 use self::shape::Shape;
@@ -15,6 +15,7 @@ use super::evaluation::covered;
 use super::expressions::pointer_read;
 use super::values::{Memory, Value, Values};
 use super::{Lowering, distinct};
+use crate::handles::evaluator;
 use crate::index::Body;
 use crate::outline::Kind;
 use crate::spelling;
@@ -65,7 +66,7 @@ impl Lowering<'_> {
                 .function
                 .expressions
                 .iter()
-                .map(|(_, e)| Some(e))
+                .map(|(_, e)| (evaluator(e) == Evaluator::Emit).then_some(e))
                 .collect(),
         };
         walk.block(0);
@@ -82,7 +83,7 @@ struct Walk<'a> {
     shape: &'a Shape,
     /// The flow's name for each [`Memory::Tracked`].
     locals: Vec<Option<Local>>,
-    /// The expressions that no `Emit` has covered yet.
+    /// The expressions that still wait for their `Emit`.
     pending: Vec<Option<&'a Expression>>,
 }
 
@@ -99,10 +100,25 @@ impl Walk<'_> {
 
     fn step(&mut self, at: usize) {
         let node = self.body.step(at).0;
-        let statement = match self.body.outline[at].kind {
+        let kind = self.body.outline[at].kind;
+        // A call with a result is its value too, which `end_call` ties to control.
+        if !matches!(
+            kind,
+            Kind::Statement(
+                S::Emit(_)
+                    | S::Call {
+                        result: Some(_),
+                        ..
+                    }
+            )
+        ) {
+            self.facts.depends(node, self.flow.control());
+        }
+        let statement = match kind {
             Kind::Statement(statement) => statement,
             Kind::BreakIf(condition) => {
-                return self.flow.break_if(self.facts, node, self.value(condition));
+                let tested = self.tested(at, condition);
+                return self.flow.break_if(self.facts, tested, tested);
             }
             Kind::Part(..) | Kind::Case(_) => return,
         };
@@ -157,6 +173,7 @@ impl Walk<'_> {
             return;
         };
         let node = self.values.at(index).node.0;
+        self.facts.depends(node, self.flow.control());
         if spelling::expression_builtin(expression).is_some() {
             self.flow.builtin_call(self.facts, node);
         }
@@ -185,6 +202,8 @@ impl Walk<'_> {
                     .take_while(|&step| step != next)
                     .for_each(|step| self.step(step));
             });
+            self.facts
+                .depends(self.body.step(next), self.flow.control());
             at = next;
         }
         self.flow
@@ -227,12 +246,15 @@ impl Walk<'_> {
     }
 
     fn test(&mut self, at: usize, role: Role, condition: Handle<Expression>) {
-        self.flow.test(
-            self.facts,
-            self.body.step(at).0,
-            role,
-            self.value(condition),
-        );
+        let tested = self.tested(at, condition);
+        self.flow.test(self.facts, tested, role, tested);
+    }
+
+    /// A node for `condition` that has the place of the statement which tests it.
+    fn tested(&mut self, at: usize, condition: Handle<Expression>) -> Node {
+        let tested = self.facts.node_at(self.body.step(at));
+        self.facts.depends(tested, self.value(condition));
+        tested
     }
 
     fn arm(&mut self, branch: &mut Branch, walk: impl FnOnce(&mut Self)) {

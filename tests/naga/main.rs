@@ -1,0 +1,10 @@
+//! naga IR, from files and from memory.
+
+mod api;
+mod compact;
+mod damage;
+mod emits;
+mod facts;
+mod files;
+mod handles;
+mod support;
