@@ -191,6 +191,7 @@ impl<'r> Inquiry<'r> {
             .display();
         let address = match (self.position(&place), place.entity()) {
             (Some((line, column)), _) => format!("{file}:{line}:{column}"),
+            (None, Some(entity)) if entity == words => return format!("{cell} `{entity}`"),
             (None, Some(entity)) => entity.to_owned(),
             (None, None) => file.to_string(),
         };
