@@ -48,7 +48,7 @@ impl<'a> Subject<'a> {
 
     /// Everything there is to say about the module, under each of its project's sets of flags.
     pub fn diagnostics(&self, detail: Option<Detail>, timings: &Timings) -> Vec<Diagnostic> {
-        let sets = self.workspace.flag_sets(&self.project);
+        let sets = self.workspace.flag_sets(&self.project, &self.file);
         let mut found = flag_sets::under_each(&sets, |set| {
             let host = self.host(set);
             let found = self.shielded(|| self.findings(&host, detail, timings));
@@ -60,7 +60,7 @@ impl<'a> Subject<'a> {
 
     /// The facts of the module, under the first of its project's sets of flags.
     pub fn lower(&self, wanted: Wanted) -> Result<Module, Failure> {
-        let sets = self.workspace.flag_sets(&self.project);
+        let sets = self.workspace.flag_sets(&self.project, &self.file);
         self.lower_with(&self.host(&sets[0]), wanted)
     }
 

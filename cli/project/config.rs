@@ -31,6 +31,8 @@ pub struct Config {
     pub limits: Vec<(Limit, i32)>,
     pub defines: Defines,
     pub flag_sets: BTreeMap<String, Defines>,
+    /// Further defines for the files that match, in the order written.
+    pub file_defines: Vec<(Gitignore, Defines)>,
     pub packages: BTreeMap<String, RealPath>,
 }
 
@@ -48,6 +50,7 @@ struct Written {
     limits: Table<i64>,
     defines: Table<Value>,
     flag_sets: BTreeMap<String, Table<Value>>,
+    file_defines: BTreeMap<Text, Table<Value>>,
     packages: Table<String>,
 }
 
@@ -59,6 +62,7 @@ const KEYS: &[&str] = &[
     "limits",
     "defines",
     "flag_sets",
+    "file_defines",
     "packages",
 ];
 
@@ -76,13 +80,14 @@ impl Config {
         let config = Self {
             folder: Some(path.folder()),
             rules: checker.rules(&written.rules),
-            exclude: checker.exclusions(&written.exclude),
+            exclude: checker.patterns(&written.exclude),
             requests: checker.requests(&written.enable, &written.lints),
             limits: checker.limits(&written.limits),
             defines: checker.defines(&written.defines),
             flag_sets: (written.flag_sets.iter())
                 .map(|(name, set)| (name.clone(), checker.defines(set)))
                 .collect(),
+            file_defines: checker.file_defines(&written.file_defines),
             packages: checker.packages(&written.packages),
         };
         if checker.faults.is_empty() {
@@ -116,7 +121,7 @@ impl Checker<'_> {
         found
     }
 
-    fn exclusions(&mut self, patterns: &[Text]) -> Option<Gitignore> {
+    fn patterns(&mut self, patterns: &[Text]) -> Option<Gitignore> {
         let first = patterns.first()?;
         let mut builder = GitignoreBuilder::new(&**self.folder);
         for pattern in patterns {
@@ -181,6 +186,16 @@ impl Checker<'_> {
             defines.insert(name.get_ref().clone(), value);
         }
         defines
+    }
+
+    fn file_defines(&mut self, table: &BTreeMap<Text, Table<Value>>) -> Vec<(Gitignore, Defines)> {
+        let mut entries: Vec<_> = table.iter().collect();
+        entries.sort_by_key(|(pattern, _)| pattern.span().start);
+        let check = |(pattern, defines)| {
+            let defines = self.defines(defines);
+            Some((self.patterns(std::slice::from_ref(pattern))?, defines))
+        };
+        entries.into_iter().filter_map(check).collect()
     }
 
     fn packages(&mut self, table: &Table<String>) -> BTreeMap<String, RealPath> {

@@ -95,13 +95,22 @@ impl Workspace {
         loaded.as_ref().map_err(Failure::clone)
     }
 
-    /// The sets of flags that `project` is analysed under: at least one.
-    pub fn flag_sets(&self, project: &Project) -> Vec<FlagSet> {
+    /// The sets of flags that `file`, which is in `project`, is analysed under: at least one.
+    pub fn flag_sets(&self, project: &Project, file: &RealPath) -> Vec<FlagSet> {
+        let mut overriding = Defines::new();
+        for (pattern, defines) in &project.config.file_defines {
+            if pattern
+                .matched_path_or_any_parents(&**file, false)
+                .is_ignore()
+            {
+                overriding.extend(defines.clone());
+            }
+        }
+        let given = self.options.define.iter();
+        overriding.extend(given.map(|define| (define.name.clone(), define.value)));
         let set = |(name, own): (&String, &Defines)| {
-            let mut defines = project.config.defines.clone();
-            defines.extend(own.clone());
-            let given = self.options.define.iter();
-            defines.extend(given.map(|define| (define.name.clone(), define.value)));
+            let layers = [&project.config.defines, own, &overriding];
+            let defines = layers.into_iter().flat_map(Defines::clone).collect();
             let name = name.clone();
             FlagSet { name, defines }
         };

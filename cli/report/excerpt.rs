@@ -50,57 +50,71 @@ struct Snippet {
     span: Range<usize>,
 }
 
-/// A label, with the line on which it starts.
-struct Placed<'a> {
-    order: usize,
-    line: usize,
-    label: &'a Label<'a>,
+/// Labels that follow each other in the story, and lie close together.
+struct Group<'a> {
+    /// Each label, with the line on which it starts.
+    labels: Vec<(usize, &'a Label<'a>)>,
+    top: usize,
+    bottom: usize,
+}
+
+impl<'a> Group<'a> {
+    /// Takes in `label`, if it is close enough.
+    fn admit(&mut self, line: usize, label: &'a Label) -> bool {
+        let near = self.top.saturating_sub(NEAR_LINES)..=self.bottom + NEAR_LINES;
+        let fits =
+            near.contains(&line) && Arc::ptr_eq(&self.labels[0].1.at.source, &label.at.source);
+        if fits {
+            self.labels.push((line, label));
+            (self.top, self.bottom) = (self.top.min(line), self.bottom.max(line));
+        }
+        fits
+    }
 }
 
 impl Excerpt {
     /// The excerpt that shows `labels`, and their spans in it.
     pub fn new(labels: &[Label], lines: &mut Lines) -> (Self, Vec<LabeledSpan>) {
-        let place = |(order, label): (usize, _)| {
-            let Label { at, .. } = label as &Label;
-            let line = lines.index(&at.source).line(at.span.start);
-            Placed { order, line, label }
-        };
-        let mut placed: Vec<_> = labels.iter().enumerate().map(place).collect();
-        placed.sort_by_key(|placed| (Arc::as_ptr(&placed.label.at.source), placed.line));
-        let near = |a: &Placed, b: &Placed| {
-            Arc::ptr_eq(&a.label.at.source, &b.label.at.source) && b.line - a.line <= NEAR_LINES
-        };
-        let mut groups: Vec<_> = placed.chunk_by(near).collect();
-        groups.sort_by_key(|group| group.iter().map(|placed| placed.order).min());
-
+        let mut groups: Vec<Group> = Vec::new();
+        for label in labels {
+            let line = lines.index(&label.at.source).line(label.at.span.start);
+            if !groups
+                .last_mut()
+                .is_some_and(|last| last.admit(line, label))
+            {
+                groups.push(Group {
+                    labels: vec![(line, label)],
+                    top: line,
+                    bottom: line,
+                });
+            }
+        }
         let mut excerpt = Self::default();
         let mut spans = Vec::new();
-        for group in groups {
+        for group in &groups {
             excerpt.add_snippet(group, lines, &mut spans);
         }
         (excerpt, spans)
     }
 
-    fn add_snippet(&mut self, group: &[Placed], lines: &mut Lines, spans: &mut Vec<LabeledSpan>) {
-        let Some(first) = group.iter().min_by_key(|placed| placed.order) else {
-            return;
-        };
-        let address = lines.address(first.label.place).unwrap_or_default();
-        let source = &first.label.at.source;
+    fn add_snippet(&mut self, group: &Group, lines: &mut Lines, spans: &mut Vec<LabeledSpan>) {
+        let (_, first) = group.labels[0];
+        let address = lines.address(first.place).unwrap_or_default();
+        let source = &first.at.source;
         let index = lines.index(source);
         let with_context = |line: usize, neighbour: usize| match index.span(neighbour) {
             Some(span) if !span.is_empty() => neighbour,
             _ => line,
         };
-        let (top, bottom) = (group[0].line, group[group.len() - 1].line);
+        let Group { top, bottom, .. } = *group;
         let shown = with_context(top, top.saturating_sub(1))..with_context(bottom, bottom + 1) + 1;
 
         let start = self.text.len();
         for line in shown.clone() {
             let span = index.span(line).unwrap_or_default();
-            let labels = group.iter().filter(|placed| placed.line == line);
+            let labels = group.labels.iter().filter(|&&(on, _)| on == line);
             let text = &source.text[span.clone()];
-            let marks = disentangle(labels.map(|placed| Mark::new(placed.label, text, span.start)));
+            let marks = disentangle(labels.map(|(_, label)| Mark::new(label, text, span.start)));
             self.add_line(text, marks, spans);
         }
         self.snippets.push(Snippet {
@@ -114,8 +128,11 @@ impl Excerpt {
     fn add_line(&mut self, line: &str, marks: Vec<Mark>, spans: &mut Vec<LabeledSpan>) {
         let long = line.len() > LONG_LINE;
         let last_margin = if marks.is_empty() { WINDOW } else { MARGIN };
+        let crowded = marks.len() > 1;
         let mut done = 0;
         for Mark { span, words } in marks {
+            // Beside another label, miette draws a stem even for a mark with no words.
+            let words = words.or_else(|| crowded.then(|| "here".to_owned()));
             let after_previous = if done == 0 { 0 } else { MARGIN };
             self.add_text(&line[done..span.start], long, after_previous, MARGIN);
             let start = self.text.len();
@@ -184,19 +201,31 @@ impl Mark {
             words: label.words.clone(),
         }
     }
+
+    fn add_words(&mut self, words: Option<String>) {
+        let both = self.words.take().into_iter().chain(words);
+        self.words = both.reduce(|first, second| first + "\n" + &second);
+    }
 }
 
 /// miette cannot nest underlines. So each mark, shortest first, takes the first stretch of its
 /// span that is still free, or else adds its words to the mark that is there.
 fn disentangle(marks: impl Iterator<Item = Mark>) -> Vec<Mark> {
     let mut marks: Vec<_> = marks.collect();
-    marks.sort_by_key(|mark| mark.span.len());
+    marks.sort_by_key(|mark| (mark.span.len(), mark.span.start));
+    marks.dedup_by(|later, first| {
+        let same = later.span == first.span;
+        if same {
+            first.add_words(later.words.take());
+        }
+        same
+    });
     let mut laid: Vec<Mark> = Vec::new();
     for Mark { span, words } in marks {
-        let mut free = span.clone();
+        let mut free = span;
         let mut obstacle = None;
         for (position, other) in laid.iter().enumerate() {
-            if other.span.contains(&free.start) || other.span == span {
+            if other.span.contains(&free.start) {
                 free.start = other.span.end;
                 obstacle = obstacle.or(Some(position));
             } else if other.span.start > free.start {
@@ -204,10 +233,7 @@ fn disentangle(marks: impl Iterator<Item = Mark>) -> Vec<Mark> {
             }
         }
         match obstacle {
-            Some(position) if free.is_empty() => {
-                let both = laid[position].words.take().into_iter().chain(words);
-                laid[position].words = both.reduce(|first, second| first + "\n" + &second);
-            }
+            Some(position) if free.is_empty() => laid[position].add_words(words),
             _ => {
                 laid.push(Mark { span: free, words });
                 laid.sort_by_key(|mark| (mark.span.start, mark.span.end));
