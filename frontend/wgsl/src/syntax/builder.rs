@@ -6,6 +6,7 @@ use super::ast::*;
 use super::conditions::{Chain, Conditions};
 use super::operator::BinaryOp;
 use crate::arena::{Id, List};
+use crate::limits;
 use crate::span::{Fault, Span};
 
 /// Where a list starts on the builder's stack; or the number of a list of items.
@@ -259,7 +260,46 @@ impl<'a> Builder<'a> {
     pub fn block(&mut self, statements: Mark, l: u32, r: u32) -> StmtId {
         let parts = |ast: &Ast, id| (ast.stmts[id].attributes, ast.stmts[id].span);
         let statements = self.enabled(statements, parts);
+        let statements = self.flattened(statements, Span::new(l, r));
         self.stmt(StmtKind::Block(statements), l, r)
+    }
+
+    /// The braces of `@if(FLAG) { … }` open no scope, as in wesl-rs, so its statements join the
+    /// block at `span`.
+    fn flattened(&mut self, statements: List<Stmt>, span: Span) -> List<Stmt> {
+        let (ast, names) = (&*self.ast, self.conditions.names);
+        let contents = |id: StmtId| {
+            let Stmt {
+                kind, attributes, ..
+            } = &ast.stmts[id];
+            let conditional = attributes.len() == 1
+                && ast
+                    .items(*attributes)
+                    .all(|a| names.contains(&ast.attributes[a].name));
+            match kind {
+                StmtKind::Block(inner) if conditional => Some(*inner),
+                _ => None,
+            }
+        };
+        if ast.items(statements).all(|id| contents(id).is_none()) {
+            return statements;
+        }
+        // Each level copies the statements of those within it.
+        if ast.listed.len() > 2 * limits::TOKENS {
+            let message = "blocks with `@if` are nested too deeply";
+            self.conditions.faults.push(Fault::new(span, message));
+            return List::EMPTY;
+        }
+        let mark = self.mark();
+        for id in ast.items(statements) {
+            match contents(id) {
+                Some(inner) => self
+                    .stack
+                    .extend(ast.items(inner).map(|id| id.index() as u32)),
+                None => self.stack.push(id.index() as u32),
+            }
+        }
+        self.list(mark)
     }
 
     pub fn switch(
