@@ -129,6 +129,9 @@ impl Layout {
     ) -> Result<(), Failure> {
         let text = source.text.as_str();
         let (mut fields, mut row) = (Vec::new(), Vec::new());
+        let mut columns = relation.columns();
+        let blank_is_a_row =
+            columns.len() <= 1 && columns.all(|column| column.of.primitive() == Primitive::Symbol);
         let mut offset = 0;
         while offset < text.len() {
             let start = offset;
@@ -138,7 +141,8 @@ impl Layout {
             offset = self.split(text, start, &mut fields).map_err(|at| {
                 fault(at, 1, "a quoted field must end at its closing quote".into())
             })?;
-            if self.headers && start == 0 {
+            let blank = matches!(&fields[..], [(_, only)] if only.is_empty());
+            if (self.headers && start == 0) || (blank && !blank_is_a_row) {
                 continue;
             }
             row.clear();

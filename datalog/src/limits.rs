@@ -2,8 +2,8 @@
 
 /// The rows that rules may derive, unless the caller sets another limit.
 pub const DEFAULT_ROW_LIMIT: u32 = 20_000_000;
-/// The rows that joins may look at, for each row of the limit.
-pub(crate) const VISITS_PER_ROW: i64 = 50;
+/// The steps that joins may take, for each row of the limit.
+pub(crate) const WORK_PER_ROW: i64 = 30;
 /// The bytes of symbols that rules may make, for each row of the limit.
 pub(crate) const TEXT_PER_ROW: i64 = 16;
 /// A wider row counts against the limit once for each this many columns.

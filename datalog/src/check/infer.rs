@@ -81,10 +81,11 @@ impl Inference<'_, '_, '_> {
                 &[primitive; 3]
             }
             (LiteralKind::Test, _) => &[Symbol, Symbol],
+            (_, Operator::ToNumber | Operator::Ordinal) => &[Number],
             (_, Operator::Concatenate) => &[Symbol, Symbol, Symbol],
-            (_, Operator::Length | Operator::ToNumber | Operator::Ordinal) => &[Number, Symbol],
+            (_, Operator::Length) => &[Number, Symbol],
             (_, Operator::Substring) => &[Symbol, Symbol, Number, Number],
-            (_, Operator::ToString) => &[Symbol, Number],
+            (_, Operator::ToString) => &[Symbol],
             _ => &[Number; 3],
         };
         for (&operand, &primitive) in part.operands.iter().zip(signature) {
@@ -233,6 +234,11 @@ impl Inference<'_, '_, '_> {
     fn choose_operators(&self, body: &mut [Part]) {
         for part in body {
             self.choose_operators(&mut part.body);
+            if matches!(part.operator, Operator::ToString | Operator::ToNumber)
+                && self.primitive(part.operands[0].0) == self.primitive(part.operands[1].0)
+            {
+                part.operator = Operator::Cast;
+            }
             if matches!(part.kind, LiteralKind::Test | LiteralKind::Compute)
                 && self.primitive(part.operands[0].0) == Some(Primitive::Symbol)
             {

@@ -6,7 +6,7 @@ use crate::{Diagnostic, Program, RelationId, Span, limits};
 pub struct Budget {
     limit: u32,
     pub rows: i64,
-    pub visits: i64,
+    pub work: i64,
     pub text: i64,
 }
 
@@ -14,7 +14,7 @@ pub struct Budget {
 #[derive(Clone, Copy)]
 pub enum Halt {
     Rows,
-    Visits,
+    Work,
     Text,
     /// At this literal.
     DivisionByZero(u32),
@@ -32,7 +32,7 @@ impl Budget {
         Self {
             limit,
             rows,
-            visits: scale * limits::VISITS_PER_ROW,
+            work: scale * limits::WORK_PER_ROW,
             text: scale * limits::TEXT_PER_ROW,
         }
     }
@@ -57,8 +57,8 @@ impl Budget {
     ) -> Diagnostic {
         let (name, limit) = (program.relation(relation).name(), self.limit);
         let (message, cause) = match halt {
-            Halt::Visits => (
-                format!("a rule for `{name}` looks at too many rows for the row limit of {limit}"),
+            Halt::Work => (
+                format!("a rule for `{name}` takes too many steps for the row limit of {limit}"),
                 "join its atoms on shared variables",
             ),
             Halt::Text => (

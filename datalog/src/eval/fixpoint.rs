@@ -184,11 +184,11 @@ impl Database<'_> {
     #[cold]
     fn run_timed(&mut self, rule: RuleId, steps: &[Step]) -> Result<bool, Halt> {
         let head = self.program.data.rules[rule.0].head.index();
-        let (rows, visits, started) = (self.tables[head].len, self.budget.visits, Instant::now());
+        let (rows, work, started) = (self.tables[head].len, self.budget.work, Instant::now());
         let outcome = self.run(steps, &self.program.code.keys);
         if let Some(cost) = self.costs.as_mut().map(|costs| &mut costs[rule.index()]) {
             cost.time += started.elapsed();
-            cost.visits += visits.abs_diff(self.budget.visits);
+            cost.work += work.abs_diff(self.budget.work);
             cost.rows += u64::from(self.tables[head].len - rows);
         }
         outcome

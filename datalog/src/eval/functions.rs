@@ -102,10 +102,10 @@ impl Database<'_> {
     #[inline(never)]
     pub(super) fn text(&mut self, step: &Step) -> Result<Option<u32>, Halt> {
         let [a, b, c] = step.inputs.map(|input| self.registers[input]);
-        let (symbols, visits) = (&self.symbols, &mut self.budget.visits);
+        let (symbols, work) = (&self.symbols, &mut self.budget.work);
         let mut text = |cell| {
             let text = symbols.text(Symbol(cell));
-            *visits -= 2 + text.len() as i64 / 8;
+            *work -= 2 + text.len() as i64 / 8;
             text
         };
         let test = |holds: bool| Ok(holds.then_some(0));
@@ -144,7 +144,7 @@ impl Database<'_> {
             );
         }
         let text = self.symbols.text(Symbol(text));
-        self.budget.visits -= (8 + length / 8) * (1 + text.len() as i64);
+        self.budget.work -= (8 + length / 8) * (1 + text.len() as i64);
         Ok(self.patterns[&pattern]
             .as_ref()
             .map(|regex| regex.is_match(text)))

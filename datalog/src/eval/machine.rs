@@ -14,7 +14,7 @@ use crate::plan::{Action, Key, Register, SHORT_ROW, Step};
 
 /// Every register, and room for a row after the last.
 const REGISTERS: usize = (1 << 16) + COLUMNS + 1;
-/// An aggregate that looked at more rows than this is worth remembering.
+/// An aggregate that took more steps than this is worth remembering.
 const COSTLY: u32 = 64;
 
 pub struct Registers(Box<[u32; REGISTERS]>);
@@ -81,14 +81,14 @@ impl Database<'_> {
                 continue;
             }
             loop {
-                position = step.back as usize;
+                let failed = std::mem::replace(&mut position, step.back as usize);
                 let Some(earlier) = steps.get(position) else {
                     return Ok(false);
                 };
                 step = earlier;
-                self.budget.visits -= 1;
-                if self.budget.visits < 0 {
-                    return Err(Halt::Visits);
+                self.budget.work -= (failed - position) as i64;
+                if self.budget.work < 0 {
+                    return Err(Halt::Work);
                 }
                 if step.action == Action::Begin {
                     position = step.index as usize;
@@ -197,7 +197,7 @@ impl Database<'_> {
                 self.registers.load(step.out, table, row);
                 return true;
             }
-            self.budget.visits -= 1;
+            self.budget.work -= 1;
             row = index.after(row);
         }
         false
@@ -225,7 +225,7 @@ impl Database<'_> {
                 self.registers.load(step.out, table, row);
                 return true;
             }
-            self.budget.visits -= 1;
+            self.budget.work -= 1;
             row = index.after(row);
         }
         false
@@ -324,7 +324,7 @@ impl Database<'_> {
         }
     }
 
-    /// Starts an aggregate in three registers: its value, whether it has one, and the visits left
+    /// Starts an aggregate in three registers: its value, whether it has one, and the work left
     /// when it began. Says whether the value is already known.
     #[inline(never)]
     fn begin(&mut self, step: &Step, shared: &[Key]) -> bool {
@@ -341,14 +341,14 @@ impl Database<'_> {
         };
         self.registers[step.out] = value;
         self.registers[step.out.cell(0)] = exists.into();
-        self.registers[step.out.cell(1)] = self.budget.visits as u32;
+        self.registers[step.out.cell(1)] = self.budget.work as u32;
         known.is_some()
     }
 
     #[inline(never)]
     fn end(&mut self, step: &Step, shared: &[Key]) -> bool {
         let value = (self.registers[step.out.cell(0)] == 1).then(|| self.registers[step.out]);
-        if self.registers[step.out.cell(1)].wrapping_sub(self.budget.visits as u32) > COSTLY {
+        if self.registers[step.out.cell(1)].wrapping_sub(self.budget.work as u32) > COSTLY {
             self.aggregates.insert(self.identify(step, shared), value);
         }
         value.is_some()

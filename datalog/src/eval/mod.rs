@@ -84,8 +84,8 @@ impl std::fmt::Display for Value<'_> {
 pub struct Cost {
     /// The time in its joins, and in building the indexes that it was the first to need.
     pub time: Duration,
-    /// The rows that its joins looked at.
-    pub visits: u64,
+    /// The steps that its joins took.
+    pub work: u64,
     /// The rows that it added.
     pub rows: u64,
 }

@@ -18,9 +18,10 @@ enum Rank {
     Delta,
     /// An aggregate or an operator that can fail, once the atoms written before it have passed.
     Guarded,
-    /// An atom that shares variables with what came before. Numbers are ids, so they narrow it
-    /// most. In a proof, a lower stratum narrows it more than the relation being proved.
+    /// An atom that shares variables with what came before. Ids, which are numbers of a declared
+    /// type, narrow it most. In a proof, a lower stratum narrows it more than the one being proved.
     Join {
+        ids: Reverse<usize>,
         numbers: Reverse<usize>,
         recursive: bool,
         symbols: Reverse<usize>,
@@ -147,26 +148,28 @@ impl<'p> Emitter<'p, '_, '_> {
             return Rank::Filter;
         }
         let relation = &data.relations[atom.relation.0];
-        let joined = |primitive: Primitive| {
-            let columns = operands.iter().zip(&data.columns[relation.columns]);
-            let varying = columns.filter(|(operand, _)| {
-                self.register(**operand)
-                    .is_some_and(|r| !self.is_constant(r))
-            });
-            varying
-                .filter(|(_, column)| data.types[column.of.0].primitive == primitive)
-                .count()
-        };
-        match (joined(Primitive::Number), joined(Primitive::Symbol)) {
-            (0, 0) => Rank::Product,
-            (numbers, symbols) => {
-                let recursive = !self.is_derived() && self.is_recursive(atom);
-                Rank::Join {
-                    numbers: Reverse(numbers),
-                    recursive,
-                    symbols: Reverse(symbols),
+        let (mut ids, mut numbers, mut symbols) = (0, 0, 0);
+        for (&operand, column) in operands.iter().zip(&data.columns[relation.columns]) {
+            if self
+                .register(operand)
+                .is_some_and(|register| !self.is_constant(register))
+            {
+                match data.types[column.of.0].primitive {
+                    Primitive::Symbol => symbols += 1,
+                    Primitive::Number if column.of == Primitive::Number.into() => numbers += 1,
+                    Primitive::Number => ids += 1,
                 }
             }
+        }
+        if ids + numbers + symbols == 0 {
+            return Rank::Product;
+        }
+        let recursive = !self.is_derived() && self.is_recursive(atom);
+        Rank::Join {
+            ids: Reverse(ids),
+            numbers: Reverse(numbers),
+            recursive,
+            symbols: Reverse(symbols),
         }
     }
 

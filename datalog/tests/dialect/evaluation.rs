@@ -6,8 +6,8 @@ use crate::program;
 
 const N: u32 = 20_000;
 
-/// The rows that joins look at to compute `goal`, where `edge` is a path of [`N`] edges.
-fn visits(rules: &str) -> u64 {
+/// The steps that joins take to compute `goal`, where `edge` is a path of [`N`] edges.
+fn work(rules: &str) -> u64 {
     let program = program(&format!(
         ".decl edge(a: number, b: number) .decl goal(x: number) {rules}"
     ));
@@ -20,7 +20,7 @@ fn visits(rules: &str) -> u64 {
     database.record_costs();
     database.compute(id("goal")).unwrap();
     assert!(database.rows(id("goal")).len() > 0, "{rules}");
-    database.costs().map(|(_, cost)| cost.visits).sum()
+    database.costs().map(|(_, cost)| cost.work).sum()
 }
 
 #[test]
@@ -34,8 +34,8 @@ fn joins_are_linear_however_they_are_written() {
         "goal(a) :- edge(a, _), g = a % 2, a = min b : { edge(b, _), b % 2 = g }.",
         ".decl kind(k: number, x: number) kind(0, x) :- edge(x, _). goal(a) :- kind(k, a), kind(k, b), b >= 0.",
     ] {
-        let visits = visits(rules);
-        assert!(visits < 10 * u64::from(N), "{visits} for {rules}");
+        let work = work(rules);
+        assert!(work < 20 * u64::from(N), "{work} for {rules}");
     }
 }
 

@@ -32,7 +32,7 @@ fn a_rule_that_cannot_finish_is_named() {
         ),
         (
             ".decl r() r() :- n(a), n(b), n(c), a + b < c * -1.",
-            "a rule for `r` looks at too many rows",
+            "a rule for `r` takes too many steps",
         ),
         (
             ".decl r(s: symbol) r(\"a\"). r(s + s) :- r(s).",

@@ -58,6 +58,10 @@ fn symbols() {
             "-31 3 12",
         ),
         (r#"x = strlen(to_string(-15))"#, "3"),
+        (
+            r#"x = to_string("a"), y = to_number(4), ord("a") != ord("b")"#,
+            "a 4",
+        ),
         (r#"score(w, _, _), contains("o", w)"#, "bob"),
         (r#"score(w, _, _), match("a|.i", w)"#, "di"),
         (
@@ -126,9 +130,9 @@ fn every_tie_is_a_witness() {
 fn declarations() {
     let text = r#"
         .pragma "legacy"
-        .type Even <: number  .type Odd <: number  .type Both = Even | Odd  .type Alias = Both
+        .type Even <: number  .type Odd <: number  .type Both = Even | Odd  .type Alias = Both  .type Old
         .decl even(x: Even) brie inline
-        .decl a.b, c(count: Alias, min: symbol) btree magic
+        .decl a.b, c(count: Alias, min: Old) btree magic
         @[anything{goes [here]}]
         even(2).a.b(x, "s"), c(x + 1, "t") :- @![inner] even(x). .plan 0: (1)
     "#;
