@@ -239,6 +239,7 @@ impl<'s> Checker<'s> {
             gates: List::default(),
             consults: List::default(),
             plan: List::default(),
+            distinct: false.into(),
         });
     }
 

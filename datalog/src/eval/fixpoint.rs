@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use super::budget::Halt;
+use super::set::RowSet;
 use super::{Database, Stopped};
 use crate::plan::Step;
 use crate::program::{List, Primitive, RelationId, RuleId, Stratum};
@@ -51,9 +52,7 @@ impl Database<'_> {
                     stack.push((self.start(lower)?, 0));
                     continue;
                 }
-                Readiness::Ready if *done < base.len() => {
-                    self.apply(rule, data.rules[rule.0].plan)?
-                }
+                Readiness::Ready if *done < base.len() => self.apply_base(rule)?,
                 Readiness::Ready => self.live[rule.index()] = true,
                 Readiness::Dead => {}
             }
@@ -169,6 +168,19 @@ impl Database<'_> {
             round += 1;
         }
         Ok(())
+    }
+
+    /// Runs a rule that reads only lower strata. The first rows of a table may need no hashing.
+    fn apply_base(&mut self, id: RuleId) -> Result<(), Stopped> {
+        let rule = &self.program.data.rules[id.0];
+        let table = &mut self.tables[rule.head.index()];
+        if !rule.distinct.is_set() || table.len > 0 || table.arity < 2 {
+            return self.apply(id, rule.plan);
+        }
+        table.set = RowSet::Trusting;
+        let outcome = self.apply(id, rule.plan);
+        self.tables[rule.head.index()].set = RowSet::default();
+        outcome
     }
 
     #[inline]

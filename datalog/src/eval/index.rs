@@ -1,6 +1,6 @@
 //! Finds the rows of a table that have given values in some columns.
 
-use super::set::{Bits, SPREAD, hash};
+use super::set::{Bits, hash};
 use super::table::Table;
 use crate::plan::Key;
 
@@ -10,6 +10,8 @@ pub const NONE: u32 = u32::MAX;
 pub const SMALL: u32 = 8;
 /// Building an index costs about as much as this many searches without one.
 const SEARCHES_BEFORE_BUILDING: u32 = 2;
+/// The rows that may share a bucket of an ordered index without sharing a key.
+const CROWD: u8 = 16;
 
 /// Chains of rows, one for each bucket of keys. Rows of other keys may share a chain.
 #[derive(Default)]
@@ -21,10 +23,7 @@ pub struct Index {
     /// For each row, the next of its chain plus one. The last leads back to the first, so that
     /// chains can grow at the end. A row that is alone has zero, or lies past the end.
     next: Vec<u32>,
-    /// A bucket is the top bits of a product. If one column's values are dense, these make it
-    /// their low bits instead: then no two keys collide, and neighbours stay neighbours.
-    multiplier: u64,
-    shift: u32,
+    layout: Layout,
     /// The values of the first key column lie between these.
     least: u32,
     most: u32,
@@ -34,6 +33,21 @@ pub struct Index {
     sparse: bool,
 }
 
+/// How a key leads to its bucket.
+#[derive(Clone, Copy)]
+enum Layout {
+    /// By the first key column alone, less its lowest bits, so that neighbours stay neighbours.
+    Ordered { shift: u32 },
+    /// By the top bits of a hash.
+    Hashed { shift: u32 },
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self::Ordered { shift: 0 }
+    }
+}
+
 impl Index {
     /// The first row that may have `key`, whose first value is `lead`.
     #[inline(always)]
@@ -41,7 +55,7 @@ impl Index {
         if lead < self.least || lead > self.most {
             return NONE;
         }
-        let last = self.last[self.bucket(key)].wrapping_sub(1);
+        let last = self.last[self.bucket(lead, key)].wrapping_sub(1);
         match self.next.get(last as usize) {
             Some(&first) if first != 0 => first - 1,
             _ => last,
@@ -58,8 +72,11 @@ impl Index {
     }
 
     #[inline(always)]
-    fn bucket(&self, key: impl IntoIterator<Item = u32>) -> usize {
-        (hash(key, self.multiplier) >> self.shift) as usize
+    fn bucket(&self, lead: u32, key: impl IntoIterator<Item = u32>) -> usize {
+        match self.layout {
+            Layout::Ordered { shift } => (lead >> shift) as usize & (self.last.len() - 1),
+            Layout::Hashed { shift } => (hash(key) >> shift) as usize,
+        }
     }
 
     /// Counts a search, and says whether the index has been wanted often enough to be built.
@@ -99,48 +116,47 @@ impl Index {
         (self.least, self.most) = added.fold(range, |(least, most), row| {
             (least.min(row[lead]), most.max(row[lead]))
         });
-        let (rows, spread) = (table.len as usize, (self.most - self.least) as usize);
-        let needed = if self.multiplier == SPREAD {
-            rows
-        } else {
-            spread
+        let rows = table.len as usize;
+        let fits = match self.layout {
+            Layout::Ordered { shift } => {
+                shift == 0 && keys.len() == 1 && self.spread() < self.last.len()
+            }
+            Layout::Hashed { .. } => rows < self.last.len(),
         };
-        if needed >= self.last.len() {
-            self.clear(
-                rows,
-                Some(spread).filter(|&spread| keys.len() == 1 && spread < 4 * rows),
-            );
+        if !fits {
+            self.lay_out(table, keys);
         }
 
         let added = table.cells[self.covered as usize * table.arity..].chunks_exact(table.arity);
-        if keys.len() == 1 {
-            for (row, cells) in (self.covered..).zip(added) {
-                self.link(self.bucket([cells[lead]]), row, rows);
-            }
-        } else {
-            for (row, cells) in (self.covered..).zip(added) {
-                self.link(
-                    self.bucket(keys.iter().map(|key| cells[key.column as usize])),
-                    row,
-                    rows,
-                );
-            }
+        for (row, cells) in (self.covered..).zip(added) {
+            let key = keys.iter().map(|key| cells[key.column as usize]);
+            self.link(self.bucket(cells[lead], key), row, rows);
         }
         self.covered = table.len;
     }
 
-    /// Starts afresh with room for `rows`, addressed directly if their keys have a small `spread`.
-    fn clear(&mut self, rows: usize, spread: Option<usize>) {
+    fn spread(&self) -> usize {
+        (self.most - self.least) as usize
+    }
+
+    /// Starts afresh, with the layout that suits the rows so far.
+    fn lay_out(&mut self, table: &Table, keys: &[Key]) {
+        let (rows, spread) = (table.len as usize, self.spread());
         // An index that has been outgrown once will be again.
-        let headroom = if self.covered == 0 { 1 } else { 2 };
-        let buckets =
-            (spread.map_or(rows + rows / 2, |spread| spread + 2) * headroom).next_power_of_two();
-        self.shift = 64 - buckets.trailing_zeros();
-        self.multiplier = if spread.is_some() {
-            1 << self.shift
-        } else {
-            SPREAD
-        };
+        let growing = self.covered > 0;
+        let room = |count: usize| (count << u32::from(growing)).next_power_of_two();
+        let shift = (spread / (4 * rows) + 1)
+            .next_power_of_two()
+            .trailing_zeros();
+        let mut buckets = room((spread >> shift) + 2);
+        let exact = keys.len() == 1 && shift == 0;
+        self.layout = Layout::Ordered { shift };
+        if !exact && (growing || is_crowded(table, keys[0].column, shift, buckets)) {
+            buckets = room(rows + rows / 2);
+            self.layout = Layout::Hashed {
+                shift: 64 - buckets.trailing_zeros(),
+            };
+        }
         (self.last, self.next, self.covered) = (vec![0; buckets], Vec::new(), 0);
     }
 
@@ -155,4 +171,16 @@ impl Index {
             self.next[row as usize] = if first == 0 { last } else { first };
         }
     }
+}
+
+/// Whether an ordered index would have a long chain, or many that are not short.
+fn is_crowded(table: &Table, column: u32, shift: u32, buckets: usize) -> bool {
+    let (mut counts, mut neighbours) = (vec![0; buckets], 0);
+    let long = table.cells.chunks_exact(table.arity).any(|row| {
+        let count = &mut counts[(row[column as usize] >> shift) as usize & (buckets - 1)];
+        neighbours += usize::from(*count);
+        *count += 1;
+        *count > CROWD
+    });
+    long || neighbours > 3 * table.len as usize
 }

@@ -6,7 +6,6 @@ use super::Database;
 use super::budget::Halt;
 use super::functions::arithmetic;
 use super::index::{Index, NONE, SMALL};
-use super::set::RowSet;
 use super::table::Table;
 use crate::limits::COLUMNS;
 use crate::operator::Operator;
@@ -243,16 +242,21 @@ impl Database<'_> {
             }
         }
         let (column, lead) = (keys[0].column, self.registers[keys[0].register]);
-        let rest = |row| {
-            keys[1..]
+        let (mut from, end) = (
+            previous.map_or(0, |row| row + 1),
+            table.end(step.old.is_set()),
+        );
+        while let Some(row) = table.seek(from..end, column, lead) {
+            if keys[1..]
                 .iter()
                 .all(|key| table.cell(row, key.column) == self.registers[key.register])
-        };
-        let mut rows = previous.map_or(0, |row| row + 1)..table.end(step.old.is_set());
-        let found = rows.find(|&row| table.cell(row, column) == lead && rest(row));
-        found
-            .map(|row| self.registers.load(step.out, table, row))
-            .is_some()
+            {
+                self.registers.load(step.out, table, row);
+                return true;
+            }
+            from = row + 1;
+        }
+        false
     }
 
     #[inline(always)]
@@ -263,18 +267,13 @@ impl Database<'_> {
             .and_then(|index| index.members.as_ref())
         {
             Some(members) => members.contains(value),
-            None => self.member_without_bits(step, keys, value),
+            None => self.member_without_bits(step, keys),
         }
     }
 
     #[inline(never)]
-    fn member_without_bits(&mut self, step: &Step, keys: &[Key], value: u32) -> bool {
+    fn member_without_bits(&mut self, step: &Step, keys: &[Key]) -> bool {
         let table = &self.tables[step.relation.index()];
-        if let (RowSet::Bits(bits), [first, ..], 1) = (&table.set, &table.cells[..], table.arity)
-            && bits.contains(*first)
-        {
-            return bits.contains(value);
-        }
         if table.len == 0 {
             return false;
         }
@@ -283,18 +282,18 @@ impl Database<'_> {
             index.collect_members(table, step.detail);
         }
         match &index.members {
-            Some(members) => members.contains(value),
+            Some(members) => members.contains(self.registers[step.inputs[0]]),
             None => self.probe_one(step, keys, None),
         }
     }
 
     #[inline(always)]
     fn find(&mut self, step: &Step, keys: &[Key]) -> bool {
-        let (table, registers) = (&self.tables[step.relation.index()], &mut self.registers);
+        let (table, registers) = (&mut self.tables[step.relation.index()], &mut self.registers);
         let row = match keys.len() {
-            2 => table.set.find(&table.cells, &registers.gather::<2>(keys)),
-            3 => table.set.find(&table.cells, &registers.gather::<3>(keys)),
-            _ => with_wide_row(registers, keys, |row| table.set.find(&table.cells, row)),
+            2 => table.find(&registers.gather::<2>(keys)),
+            3 => table.find(&registers.gather::<3>(keys)),
+            _ => with_wide_row(registers, keys, |row| table.find(row)),
         };
         registers[step.out] = row.unwrap_or(NONE);
         registers[step.out] < table.end(step.old.is_set())

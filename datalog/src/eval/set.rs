@@ -1,12 +1,12 @@
 //! Sets that tell whether a row or a value is there.
 
 /// 2⁶⁴ divided by the golden ratio, which spreads consecutive ids evenly over the top bits.
-pub const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
+const SPREAD: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[inline(always)]
-pub fn hash(cells: impl IntoIterator<Item = u32>, multiplier: u64) -> u64 {
+pub fn hash(cells: impl IntoIterator<Item = u32>) -> u64 {
     cells.into_iter().fold(0, |hash: u64, cell| {
-        (hash.rotate_left(26) ^ u64::from(cell)).wrapping_mul(multiplier)
+        (hash.rotate_left(26) ^ u64::from(cell)).wrapping_mul(SPREAD)
     })
 }
 
@@ -46,6 +46,8 @@ pub enum RowSet {
     Bits(Bits),
     /// Open addressing. A slot holds a row's number plus one, and hash bits in the room above.
     Slots(Box<[u32]>),
+    /// Takes every row for new. It is followed by the default, which is rebuilt on first use.
+    Trusting,
 }
 
 impl Default for RowSet {
@@ -61,6 +63,7 @@ impl RowSet {
         loop {
             match (&mut *self, row) {
                 (_, []) => return len == 0,
+                (Self::Trusting, _) => return true,
                 (Self::Bits(bits), &[value]) => {
                     if let Some(new) = bits.insert(value) {
                         return new;
@@ -81,10 +84,12 @@ impl RowSet {
 
     /// The number of `row`, which has several columns.
     #[inline(always)]
-    pub fn find(&self, cells: &[u32], row: &[u32]) -> Option<u32> {
-        match self {
-            Self::Slots(slots) => search(slots, cells, row).ok(),
-            Self::Bits(_) => None,
+    pub fn find(&mut self, cells: &[u32], len: u32, row: &[u32]) -> Option<u32> {
+        loop {
+            match self {
+                Self::Slots(slots) => return search(slots, cells, row).ok(),
+                _ => self.grow(cells, len, row),
+            }
         }
     }
 
@@ -98,8 +103,12 @@ impl RowSet {
                 .resize((value as usize / 64 + 1).next_power_of_two().max(8), 0);
         }
         // Small sets grow faster, as rehashing costs them more than room does.
-        let factor = if len < 1 << 16 { 8 } else { 4 };
-        let mut slots = vec![0; (len as usize * factor).next_power_of_two().max(32)];
+        let needed = if len < 1 << 16 {
+            4 * len + 1
+        } else {
+            2 * len + 2
+        };
+        let mut slots = vec![0; (needed as usize).next_power_of_two().max(32)];
         let mask = slots.len() - 1;
         for (number, row) in (1..).zip(cells.chunks_exact(row.len())) {
             let (mut slot, tag) = locate(slots.len(), row);
@@ -115,7 +124,7 @@ impl RowSet {
 /// Where to start looking for `row`, and the bits that its slot holds above its number.
 #[inline(always)]
 fn locate(slots: usize, row: &[u32]) -> (usize, u32) {
-    let hash = hash(row.iter().copied(), SPREAD);
+    let hash = hash(row.iter().copied());
     (
         (((hash >> 32) * slots as u64) >> 32) as usize,
         hash as u32 & !(slots - 1) as u32,

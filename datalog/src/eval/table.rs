@@ -1,5 +1,7 @@
 //! The rows of one relation.
 
+use std::ops::Range;
+
 use super::set::RowSet;
 
 /// Rows in the order that they were added. None is ever removed, so a row's number is its name,
@@ -67,6 +69,20 @@ impl Table {
         self.cells[row as usize * self.arity + column as usize]
     }
 
+    /// The first of `rows` that has `value` in `column`.
+    #[inline(always)]
+    pub fn seek(&self, rows: Range<u32>, column: u32, value: u32) -> Option<u32> {
+        let cells = &self.cells[..rows.end as usize * self.arity];
+        let (mut row, mut at) = (
+            rows.start,
+            rows.start as usize * self.arity + column as usize,
+        );
+        while *cells.get(at)? != value {
+            (row, at) = (row + 1, at + self.arity);
+        }
+        Some(row)
+    }
+
     /// Adds `row` if it is new. Inlined, so that each length of row gets its own code.
     #[inline(always)]
     pub fn insert(&mut self, row: &[u32]) -> bool {
@@ -77,10 +93,16 @@ impl Table {
         new
     }
 
+    /// The number of `row`, which has several columns.
+    #[inline(always)]
+    pub fn find(&mut self, row: &[u32]) -> Option<u32> {
+        self.set.find(&self.cells, self.len, row)
+    }
+
     /// Adds a row that is known to be new, without telling the set.
     #[inline(always)]
     pub fn push(&mut self, row: &[u32]) {
-        self.cells.extend_from_slice(row);
+        self.cells.extend(row.iter().copied());
         self.len += 1;
     }
 

@@ -8,7 +8,7 @@ mod order;
 pub(crate) use code::*;
 pub(crate) use emit::{Goal, Plan, plan};
 
-use crate::program::{LiteralKind, RuleId, Trigger};
+use crate::program::{List, LiteralKind, RelationData, RuleId, Trigger};
 use crate::{Diagnostic, Program, limits};
 
 /// Plans each rule once, and a recursive one once for each of its recursive atoms.
@@ -41,7 +41,11 @@ pub(crate) fn plan_all(program: &mut Program) -> Result<(), Box<Diagnostic>> {
         }
         if recursive.is_empty() {
             let steps = plan(program, id, Goal::All, &mut code, &mut catalog).steps;
-            program.data.rules.edit()[id.index()].plan = steps;
+            let rule = &mut program.data.rules.edit()[id.index()];
+            (rule.plan, rule.distinct) = (
+                steps,
+                is_distinct(&code, steps, &program.data.relations).into(),
+            );
         }
     }
     for (index, triggers) in triggers.into_iter().enumerate() {
@@ -50,4 +54,23 @@ pub(crate) fn plan_all(program: &mut Program) -> Result<(), Box<Diagnostic>> {
     code.indexes.add(catalog.into_specifications());
     program.code = code;
     Ok(())
+}
+
+/// Whether the head tells apart all the rows that each loop of `plan` goes through.
+fn is_distinct(code: &Code, plan: List<Step>, relations: &[RelationData]) -> bool {
+    let steps = &code.steps[plan];
+    let Some(insert) = steps.last().filter(|last| last.action == Action::Insert) else {
+        return false;
+    };
+    let head = &code.keys[insert.keys];
+    let mut loops =
+        std::iter::successors(Some(insert), |step| steps.get(step.back as usize)).skip(1);
+    loops.all(|step| {
+        (0..relations[step.relation.index()].columns.len()).all(|column| {
+            code.keys[step.keys]
+                .iter()
+                .any(|key| key.column as usize == column)
+                || head.iter().any(|key| key.register == step.out.cell(column))
+        })
+    })
 }

@@ -94,6 +94,8 @@ records! {
         consults: List<RelationId>,
         /// Empty if the rule is recursive: then its plans are triggers.
         plan: List<Step>,
+        /// Whether `plan` never gives the same row twice.
+        distinct: Flag,
     }
 
     /// A part of a body. Expressions are flattened, so that each operator is a literal.

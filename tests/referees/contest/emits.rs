@@ -1,7 +1,7 @@
 //! The coverage rules of `rules/lib/emits.dl`, as datafrog's joins.
 
 use datafrog::{Iteration, Relation as Sorted};
-use shadelog_facts::{Evaluator, Facts, Function, Node, Relation, Wanted};
+use shadelog_facts::{Evaluator, Facts, Function, Relation, Wanted};
 
 use super::{Answers, Contest, Random, rows};
 

@@ -48,9 +48,9 @@ fn compute<'a>(
         let rows = analysis
             .rows(rules.built_in_relation(name).unwrap().id())
             .unwrap();
-        rows.flat_map(|(_, cells)| cells.iter().take(columns))
-            .copied()
-            .collect()
+        let mut answer = Vec::new();
+        rows.for_each(|(_, cells)| answer.extend(cells.iter().take(columns)));
+        answer
     };
     goals.map(cells).collect()
 }
