@@ -184,3 +184,34 @@ fn is_crowded(table: &Table, column: u32, shift: u32, buckets: usize) -> bool {
     });
     long || neighbours > 3 * table.len as usize
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::plan::Register;
+
+    proptest! {
+        /// The gaps between values choose the layout, and growing changes it.
+        #[test]
+        fn a_chain_holds_the_rows_of_its_key_in_order(
+            batches in prop::collection::vec(prop::collection::vec((0..60u32, 0..3u32), 1..80), 1..4),
+            gap in prop::sample::select(&[0, 1, 9, 1000, 70_000_000][..]),
+            columns in 1..=2u32,
+        ) {
+            let keys: Vec<_> = (0..columns).map(|column| Key { column, register: Register(0) }).collect();
+            let (mut table, mut index) = (Table::new(2), Index::default());
+            for (round, batch) in (1..).zip(batches) {
+                batch.iter().for_each(|&(a, b)| table.push(&[(a * gap).wrapping_mul(round), b]));
+                index.extend(&table, &keys);
+                for key in (0..table.len).map(|row| &table.row(row)[..keys.len()]) {
+                    let matches = |row: &u32| table.row(*row).starts_with(key);
+                    let chain = std::iter::successors(Some(index.first(key[0], key.iter().copied())), |&row| Some(index.after(row)));
+                    let found: Vec<_> = chain.take_while(|&row| row != NONE).filter(matches).collect();
+                    prop_assert_eq!(found, (0..table.len).filter(matches).collect::<Vec<_>>());
+                }
+            }
+        }
+    }
+}
