@@ -57,6 +57,7 @@ impl Flow {
     /// Makes control depend on `value`, written at `at`, until the branch ends.
     pub fn test(&mut self, facts: &mut Facts, at: Node, role: Role, value: Node) {
         let node = point(facts, at, role, at);
+        facts.control_state(node);
         crate::depend_on_each(facts, node, [Some(value), Some(self.control)]);
         self.control = node;
     }
@@ -101,6 +102,7 @@ impl Flow {
         self.control = branch.control;
         if exits != Exits::NEXT {
             self.control = facts.node_at(at);
+            facts.control_state(self.control);
             branch.strays.dedup();
             for stray in branch.strays {
                 facts.depends(self.control, stray);

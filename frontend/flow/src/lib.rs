@@ -83,6 +83,7 @@ impl Flow {
     /// Starts on the body of `function`.
     pub fn new(facts: &mut Facts, function: Function) -> Self {
         let control = facts.node_at(function);
+        facts.control_state(control);
         facts.function_input(function, Slot::Control.number(), control);
         Self {
             function,
@@ -189,6 +190,7 @@ impl Flow {
     /// Passes control through a point of its own, so that a story can name the jump.
     fn jump(&mut self, facts: &mut Facts, at: Node, role: Role, exit: Exits) {
         let node = point(facts, at, role, at);
+        facts.control_state(node);
         facts.depends(node, self.control);
         self.control = node;
         self.exits = self.exits.then(exit);

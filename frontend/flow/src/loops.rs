@@ -47,12 +47,14 @@ impl Flow {
     ) -> Loop {
         let (control, before) = (self.control, self.exits);
         let head = facts.node_at(at);
+        facts.control_state(head);
         assigned.sort_unstable();
         assigned.dedup();
         let mut back_edges = vec![(head, control)];
         let mut carried = Vec::with_capacity(assigned.len());
         for local in assigned {
             let node = facts.node_at(self.values.variable(local));
+facts.carried(node, at, self.values.get(local));
             back_edges.push((node, self.values.get(local)));
             self.values.set(local, node);
             carried.push((local, node));

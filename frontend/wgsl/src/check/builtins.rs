@@ -88,7 +88,7 @@ const GROUPS: &[(Effect, Returns, &str)] = &[
     (Effect::Runtime, Returns::View, "bufferView bufferArrayView"),
     (Effect::Runtime, Returns::Nothing, "workgroupBarrier storageBarrier textureBarrier subgroupBarrier \
         textureStore textureAtomicAdd textureAtomicAnd textureAtomicMax textureAtomicMin \
-        textureAtomicOr textureAtomicXor reorderThread"),
+        textureAtomicOr textureAtomicXor reorderThread debugPrintf print"),
     (Effect::Runtime, Returns::Float(1), "dpdx dpdxCoarse dpdxFine dpdy dpdyCoarse dpdyFine fwidth \
         fwidthCoarse fwidthFine"),
     (Effect::Runtime, Returns::First, "subgroupAdd subgroupAnd subgroupBroadcast subgroupBroadcastFirst \

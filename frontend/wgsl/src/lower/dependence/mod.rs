@@ -20,6 +20,8 @@ struct Walk<'w, 'a> {
     /// The variables that the graph tracks.
     locals: &'w mut Arena<Var, Option<Local>>,
     depth: u32,
+/// The statement whose expressions are being walked, and the number of its effects so far.
+owner: (StmtId, i32),
 }
 
 impl Writer<'_> {
@@ -36,7 +38,7 @@ impl Writer<'_> {
                 out: self,
                 flow,
                 locals: &mut locals,
-                depth: 0,
+                depth: 0, owner: (program.ast.functions[id].body, 0),
             }
             .function(id);
             if self.facts.node_count() > limits::NODES {
@@ -88,8 +90,18 @@ impl Walk<'_, '_> {
                 self.locals[parameter] = Some(self.flow.pointee(self.out.facts, position, node));
             }
         }
-        self.sequence(program.ast.statements(function.body));
+        self.body(function.body);
         self.flow.finish(self.out.facts);
+    }
+
+    /// Walks a block that is part of a function or of another statement.
+    fn body(&mut self, block: StmtId) {
+        if self.flow.is_live() {
+            self.out
+                .facts
+                .depends(self.out.nodes.stmt(block), self.flow.control());
+        }
+        self.sequence(self.out.program.ast.continuing(block).0);
     }
 
     fn sequence(&mut self, statements: List<Stmt>) {
@@ -111,6 +123,8 @@ impl Walk<'_, '_> {
 
     fn statement(&mut self, id: StmtId) {
         let at = self.out.nodes.stmt(id).into();
+        self.out.facts.depends(at, self.flow.control());
+self.owner = (id, 0);
         match self.out.program.ast.stmts[id].kind {
             StmtKind::Block(statements) => {
                 let block = self.flow.begin_block();
@@ -171,6 +185,7 @@ impl Walk<'_, '_> {
             self.load(target);
         }
         let value = value.map_or(address, |value| self.value(value));
+self.shared_access(target);
         if let Some((local, is_whole)) = tracked {
             let store = Store {
                 value,
@@ -178,6 +193,9 @@ impl Walk<'_, '_> {
                 old: old.filter(|_| !is_whole),
             };
             self.flow.store(self.out.facts, at, local, store);
+            self.out
+                .facts
+                .version_at(shadelog_facts::Stmt(at), self.flow.load(local));
         }
     }
 
@@ -191,17 +209,20 @@ impl Walk<'_, '_> {
                 otherwise,
             } = ast.stmts[id].kind
         {
+            if id != first {
+                self.out
+                    .facts
+                    .depends(self.out.nodes.stmt(id), self.flow.control());
+            }
+self.owner = (id, 0);
             let value = self.value(condition);
             let branch = branch.get_or_insert_with(|| self.flow.begin_if());
             self.flow.test(self.out.facts, value, Role::If, value);
-            self.arm(branch, ast.statements(then));
+            self.arm(branch, Some(then));
             rest = otherwise;
         }
         if let Some(mut branch) = branch {
-            self.arm(
-                &mut branch,
-                rest.map_or(List::EMPTY, |block| ast.statements(block)),
-            );
+            self.arm(&mut branch, rest);
             self.flow
                 .end_branch(self.out.facts, self.out.nodes.stmt(first).into(), branch);
         }
@@ -213,17 +234,19 @@ impl Walk<'_, '_> {
         let mut branch = self.flow.begin_switch();
         self.flow.test(self.out.facts, value, Role::Switch, value);
         for case in ast.items(cases) {
-            self.arm(&mut branch, ast.statements(ast.cases[case].body));
+            self.arm(&mut branch, Some(ast.cases[case].body));
         }
         if cases.is_empty() {
-            self.arm(&mut branch, List::EMPTY);
+            self.arm(&mut branch, None);
         }
         self.flow.end_branch(self.out.facts, at, branch);
     }
 
-    fn arm(&mut self, branch: &mut shadelog_flow::Branch, statements: List<Stmt>) {
+    fn arm(&mut self, branch: &mut shadelog_flow::Branch, block: Option<StmtId>) {
         let arm = self.flow.begin_arm();
-        self.sequence(statements);
+        if let Some(block) = block {
+            self.body(block);
+        }
         self.flow.end_arm(branch, arm);
     }
 
@@ -242,17 +265,18 @@ impl Walk<'_, '_> {
 
     fn looping(&mut self, id: StmtId, body: StmtId) {
         let ast = &self.out.program.ast;
-        let (statements, continuing) = ast.continuing(body);
-        let continuing = continuing.map_or(List::EMPTY, |(_, block)| ast.statements(block));
-        let kind = if continuing.is_empty() {
+        let continuing = ast.continuing(body).1.map(|(_, block)| block);
+        let kind = if continuing.is_none_or(|block| ast.statements(block).is_empty()) {
             LoopKind::Plain
         } else {
             LoopKind::Continuing
         };
         let mut looping = self.begin_loop(id, kind);
-        self.sequence(statements);
+        self.body(body);
         self.flow.end_body(self.out.facts, &mut looping);
-        self.sequence(continuing);
+        if let Some(block) = continuing {
+            self.body(block);
+        }
         self.flow.end_loop(self.out.facts, looping);
     }
 
@@ -269,11 +293,12 @@ impl Walk<'_, '_> {
             },
         );
         if let Some(condition) = header.condition {
+self.owner = (id, 0);
             let value = self.value(condition);
             self.flow
                 .loop_test(self.out.facts, &mut looping, value, value);
         }
-        self.sequence(self.out.program.ast.statements(body));
+        self.body(body);
         self.flow.end_body(self.out.facts, &mut looping);
         if let Some(update) = header.update.filter(|_| self.flow.is_live()) {
             self.statement(update);

@@ -51,9 +51,26 @@ impl Walk<'_, '_> {
         }
         if info.class == Class::Loaded {
             self.load(id);
+self.shared_access(id);
         }
+if let Meaning::Call(_) | Meaning::Builtin(_, Effect::Runtime | Effect::Reads | Effect::Writes | Effect::Updates) = info.meaning {
+self.effect(id);
+}
         node
     }
+
+fn effect(&mut self, id: ExprId) {
+let (statement, count) = &mut self.owner;
+self.out.facts.effect(self.out.nodes.stmt(*statement), *count, self.out.nodes.expr(id));
+*count += 1;
+}
+
+/// Notes the use of the reference `id`, if it is into workgroup memory.
+pub(super) fn shared_access(&mut self, id: ExprId) {
+if self.out.program.exprs[id].view.is_some_and(|view| self.memory(view).0 == Space::Workgroup) {
+self.effect(id);
+}
+}
 
     #[inline]
     fn operands(&mut self, node: Node, operands: impl IntoIterator<Item = ExprId>) {
@@ -77,6 +94,9 @@ impl Walk<'_, '_> {
         match self.locals[view.root] {
             // Through a `let`, Tint tracks any pointer parameter like a local variable.
             Some(local) if space == Space::Function || view.is_aliased => {
+                self.out
+                    .facts
+                    .loaded_version(self.out.nodes.expr(id), self.flow.load(local));
                 self.out.facts.depends(node, self.flow.load(local));
             }
             _ => self.untracked(node, view),
@@ -118,7 +138,7 @@ impl Walk<'_, '_> {
         let arm = self.flow.begin_arm();
         let right = self.value(right);
         self.flow.end_arm(&mut branch, arm);
-        self.arm(&mut branch, List::EMPTY);
+        self.arm(&mut branch, None);
         self.flow.end_branch(self.out.facts, node, branch);
         self.out.facts.depends(node, left);
         self.out.facts.depends(node, right);
