@@ -20,8 +20,8 @@ struct Walk<'w, 'a> {
     /// The variables that the graph tracks.
     locals: &'w mut Arena<Var, Option<Local>>,
     depth: u32,
-/// The statement whose expressions are being walked, and the number of its effects so far.
-owner: (StmtId, i32),
+    /// The statement whose expressions are being walked, and the number of its effects so far.
+    owner: (StmtId, i32),
 }
 
 impl Writer<'_> {
@@ -38,7 +38,8 @@ impl Writer<'_> {
                 out: self,
                 flow,
                 locals: &mut locals,
-                depth: 0, owner: (program.ast.functions[id].body, 0),
+                depth: 0,
+                owner: (program.ast.functions[id].body, 0),
             }
             .function(id);
             if self.facts.node_count() > limits::NODES {
@@ -124,7 +125,7 @@ impl Walk<'_, '_> {
     fn statement(&mut self, id: StmtId) {
         let at = self.out.nodes.stmt(id).into();
         self.out.facts.depends(at, self.flow.control());
-self.owner = (id, 0);
+        self.owner = (id, 0);
         match self.out.program.ast.stmts[id].kind {
             StmtKind::Block(statements) => {
                 let block = self.flow.begin_block();
@@ -185,7 +186,7 @@ self.owner = (id, 0);
             self.load(target);
         }
         let value = value.map_or(address, |value| self.value(value));
-self.shared_access(target);
+        self.shared_access(target);
         if let Some((local, is_whole)) = tracked {
             let store = Store {
                 value,
@@ -214,7 +215,7 @@ self.shared_access(target);
                     .facts
                     .depends(self.out.nodes.stmt(id), self.flow.control());
             }
-self.owner = (id, 0);
+            self.owner = (id, 0);
             let value = self.value(condition);
             let branch = branch.get_or_insert_with(|| self.flow.begin_if());
             self.flow.test(self.out.facts, value, Role::If, value);
@@ -293,7 +294,7 @@ self.owner = (id, 0);
             },
         );
         if let Some(condition) = header.condition {
-self.owner = (id, 0);
+            self.owner = (id, 0);
             let value = self.value(condition);
             self.flow
                 .loop_test(self.out.facts, &mut looping, value, value);
