@@ -22,7 +22,7 @@ pub(crate) const LITERALS: usize = 400;
 /// The literals of all rules, once disjunctions are multiplied out.
 pub(crate) const PROGRAM_LITERALS: usize = 1_000_000;
 /// The pairs of literals that the planner may weigh against each other.
-pub(crate) const PLANNING: usize = 200_000_000;
+pub(crate) const PLANNING: usize = 50_000_000;
 /// The distinct constants of all rules. Those of facts do not count.
 pub(crate) const CONSTANTS: usize = 10_000;
 /// The mistakes after which a file is not read further.

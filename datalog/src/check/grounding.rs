@@ -1,11 +1,13 @@
 //! Which variables get a value.
 
+use rustc_hash::FxHashSet;
+
 use super::alternatives::Condition;
 use super::clause::{Clause, Part};
+use crate::Diagnostic;
 use crate::operator::Operator;
 use crate::program::LiteralKind;
 use crate::syntax::ast::{Kind, Term};
-use crate::{Diagnostic, limits};
 
 /// Reports the variables of `clause` that nothing gives a value.
 pub fn check_grounding(clause: &Clause, diagnostics: &mut Vec<Diagnostic>) {
@@ -76,7 +78,10 @@ fn binds(part: &Part, bound: &mut [bool]) -> bool {
 }
 
 /// `known` and the names that `body` binds, taking every aggregate to have a value.
-pub fn grounded_names<'s>(body: &[Condition<'_, 's>], mut known: Vec<&'s str>) -> Vec<&'s str> {
+pub fn grounded_names<'s>(
+    body: &[Condition<'_, 's>],
+    mut known: FxHashSet<&'s str>,
+) -> FxHashSet<&'s str> {
     loop {
         let before = known.len();
         for &Condition { term, negated, .. } in body {
@@ -107,11 +112,9 @@ pub fn grounded_names<'s>(body: &[Condition<'_, 's>], mut known: Vec<&'s str>) -
     }
 }
 
-fn bind_name<'s>(term: &Term<'s>, known: &mut Vec<&'s str>) {
+fn bind_name<'s>(term: &Term<'s>, known: &mut FxHashSet<&'s str>) {
     match &term.kind {
-        Kind::Variable(name) if known.len() <= limits::VARIABLES && !known.contains(name) => {
-            known.push(name)
-        }
+        Kind::Variable(name) => _ = known.insert(name),
         Kind::Atom(call) if call.name.text == "as" => call
             .arguments
             .iter()

@@ -207,9 +207,9 @@ impl Inference<'_, '_, '_> {
             .constant()
             .map(|index| program.data.constants[index])
             && constant.primitive == Primitive::Symbol
+            && let Some(warning) = self.checker.unlisted(program.str(constant.text), of, span)
         {
-            let warning = self.checker.unlisted(program.str(constant.text), of, span);
-            self.checker.diagnostics.extend(warning);
+            self.checker.report(warning);
         }
     }
 

@@ -89,9 +89,7 @@ pub fn compile_with(
         diagnostics.push(*error);
         sound = false;
     }
-    // The alternatives of one rule repeat its mistakes.
-    diagnostics.sort();
-    diagnostics.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+    tidy(&mut diagnostics, 0);
     diagnostics.truncate(limits::DIAGNOSTICS);
     Compiled {
         program: sound.then_some(program),
@@ -110,6 +108,8 @@ struct Checker<'s> {
     types: Types,
     numbers: FxHashMap<i32, Operand>,
     strings: FxHashMap<String, Operand>,
+    /// The size of the rules so far, once they are multiplied out.
+    literals: usize,
     rules: Vec<RuleData>,
     facts: Vec<(RelationId, FactData)>,
 }
@@ -150,13 +150,17 @@ impl<'s> Checker<'s> {
             types: Types::default(),
             numbers: FxHashMap::default(),
             strings: FxHashMap::default(),
+            literals: 0,
             rules: Vec::new(),
             facts: Vec::new(),
         }
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic);
+        // Warnings leave room for errors, so a full list always holds one.
+        if diagnostic.level == Level::Error || self.diagnostics.len() < limits::DIAGNOSTICS / 2 {
+            self.diagnostics.push(diagnostic);
+        }
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) {
@@ -168,6 +172,14 @@ impl<'s> Checker<'s> {
             .resolve(name, &mut self.diagnostics)
             .map(RelationId)
     }
+}
+
+/// Sorts the diagnostics from `first` on, and drops repeats: the alternatives of a rule share its mistakes.
+fn tidy(diagnostics: &mut Vec<Diagnostic>, first: usize) {
+    let mut recent = diagnostics.split_off(first);
+    recent.sort();
+    recent.dedup_by(|a, b| a.span == b.span && a.message == b.message);
+    diagnostics.append(&mut recent);
 }
 
 /// `count` and `noun`, in the singular or the plural.

@@ -7,7 +7,7 @@ use super::clause::{Clause, Part};
 use super::grounding::check_grounding;
 use super::infer::infer;
 use super::lower::Lowering;
-use super::{Checker, counted};
+use super::{Checker, counted, tidy};
 use crate::program::*;
 use crate::syntax::ast::{self, Atom, Item, Kind, Preamble, Term};
 use crate::{Diagnostic, Layer, Level, Span, limits};
@@ -16,9 +16,7 @@ impl<'s> Checker<'s> {
     pub(super) fn check_rules(&mut self, files: &[Vec<Item<'s>>]) {
         for item in files.iter().flatten() {
             match item {
-                _ if self.diagnostics.len() >= limits::DIAGNOSTICS && self.has_error_since(0) => {
-                    break;
-                }
+                _ if self.is_exhausted() => break,
                 Item::Rule(rule) => self.rule(rule),
                 Item::Query(body) => self.query(body),
                 _ => {}
@@ -37,6 +35,11 @@ impl<'s> Checker<'s> {
             data.relations.edit()[facts[0].0.index()].facts =
                 data.facts.add(facts.iter().map(|fact| fact.1));
         }
+    }
+
+    /// Whether so much is wrong, or too large, that checking stops.
+    fn is_exhausted(&self) -> bool {
+        self.diagnostics.len() >= limits::DIAGNOSTICS || self.literals > limits::PROGRAM_LITERALS
     }
 
     fn has_error_since(&self, count: usize) -> bool {
@@ -67,7 +70,9 @@ impl<'s> Checker<'s> {
             for body in &bodies {
                 if let Some(clause) = self.clause(Some(head), body, &asks) {
                     self.store(clause, rule.span, annotations.clone());
-                } else if self.diagnostics.len() > before + limits::DIAGNOSTICS {
+                }
+                tidy(&mut self.diagnostics, before);
+                if self.is_exhausted() {
                     return;
                 }
             }
@@ -99,12 +104,13 @@ impl<'s> Checker<'s> {
         asks: &[(usize, &Atom<'s>)],
     ) -> Option<Clause<'s>> {
         let before = self.diagnostics.len();
-        if let Some(last) = body
-            .last()
-            .filter(|_| self.program.data.literals.len() > limits::PROGRAM_LITERALS)
-        {
+        self.literals += body.len() + 1;
+        if self.literals > limits::PROGRAM_LITERALS {
+            let span = head
+                .map(|head| head.span)
+                .or(body.first().map(|first| first.span));
             self.error(
-                last.term.span,
+                span.unwrap_or_default(),
                 format!(
                     "a program may have {} literals at most",
                     limits::PROGRAM_LITERALS
@@ -164,7 +170,9 @@ impl<'s> Checker<'s> {
             let of = self.program.data.columns[column].of;
             match &term.kind {
                 Kind::String(text) if self.constant_fits(Primitive::Symbol, of, term.span) => {
-                    self.diagnostics.extend(self.unlisted(text, of, term.span));
+                    if let Some(warning) = self.unlisted(text, of, term.span) {
+                        self.report(warning);
+                    }
                     let text = self.program.add_text(text);
                     cells.extend(self.program.data.texts.add([text]).indices());
                 }

@@ -101,6 +101,15 @@ fn a_rule_that_is_too_large_is_refused() {
 }
 
 #[test]
+fn warnings_do_not_crowd_out_an_error() {
+    let text = format!(
+        ".decl r(x: number) {} r(x) :- lost(x).",
+        "r(1) :- r(once). ".repeat(2000)
+    );
+    assert!(diagnostics(&[file(Layer::User, &text)]).ends_with("unknown relation `lost`"));
+}
+
+#[test]
 fn depth_that_is_allowed_overflows_no_stack() {
     assert_eq!(
         query(
@@ -110,6 +119,8 @@ fn depth_that_is_allowed_overflows_no_stack() {
         "1"
     );
     assert_eq!(query("", &format!("x = {}1", "1 + ".repeat(198))), "199");
+    let nested = format!("{}true{}", "1 = count : { ".repeat(99), " }".repeat(99));
+    assert_eq!(query("", &nested), "true");
     let chain = join(
         (0..30_000).map(|i| format!(".decl r{i}(x: number) r{i}(x) :- r{}(x).", i + 1)),
         "\n",

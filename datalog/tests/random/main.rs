@@ -14,7 +14,7 @@ use shadelog_datalog::{
     Closure, Database, Derivation, Fact, Layer, Pattern, Reason, Source, Symbols, compile,
 };
 
-const SEEDS: u64 = 100;
+const SEEDS: u64 = 300;
 
 #[test]
 fn rows_and_proofs_agree_with_a_naive_evaluator() {

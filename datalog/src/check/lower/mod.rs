@@ -2,6 +2,8 @@
 
 mod aggregate;
 
+use rustc_hash::FxHashSet;
+
 use super::alternatives::Condition;
 use super::clause::{Clause, Inferred, Part, Variable};
 use super::grounding::grounded_names;
@@ -17,7 +19,7 @@ pub struct Lowering<'c, 's> {
     /// The visible variables, the innermost last.
     scope: Vec<(&'s str, Operand)>,
     /// Those of them that have a value without the help of an aggregate's body.
-    grounded: Vec<&'s str>,
+    grounded: FxHashSet<&'s str>,
     /// The parts of the body being lowered, and the condition that they come from.
     parts: Vec<Part>,
     condition: Span,
@@ -34,7 +36,7 @@ impl<'c, 's> Lowering<'c, 's> {
         asks: &[(usize, &Atom<'s>)],
     ) -> Option<Clause<'s>> {
         let (clause, scope, parts, condition, size, failed) = Default::default();
-        let grounded = grounded_names(body, Vec::new());
+        let grounded = grounded_names(body, FxHashSet::default());
         let mut this = Self {
             checker,
             clause,
