@@ -330,8 +330,14 @@ impl<'a> Instruction<'a> {
         matches!(self.op(), Op::TypePointer | Op::TypeUntypedPointerKHR)
     }
 
+    /// Whether it declares a type. rspirv's own list lacks those of some vendors.
     pub fn is_type(self) -> bool {
-        self.result() != 0 && self.op().is_type()
+        let named_so = || {
+            Set::CORE
+                .form(self.op() as u32)
+                .is_some_and(|f| f.name().starts_with("Type"))
+        };
+        self.result() != 0 && self.result_type() == 0 && (self.op().is_type() || named_so())
     }
 
     pub fn is_constant(self) -> bool {

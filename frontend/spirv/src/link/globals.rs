@@ -23,8 +23,13 @@ impl Writer<'_> {
         let mut visited = FxHashSet::default();
         let mut steps = Vec::new();
         for (place, global) in self.module_scope() {
-            let trails = global.is_inert() && self.follows_function(place);
-            if is_global(global) && self.stays(place) && !trails {
+            let opens_function = global.op() == Op::Line
+                && self.modules[place.module]
+                    .function_at(place.index + 1)
+                    .is_some();
+            let among_functions =
+                opens_function || global.is_inert() && self.follows_function(place);
+            if is_global(global) && self.stays(place) && !among_functions {
                 steps.push(Step::Visit(place));
             }
             while let Some(step) = steps.pop() {

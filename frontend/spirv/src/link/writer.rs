@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Place, Refusal};
 use crate::code::{HEADER_WORDS, Id, Instruction, MAX_BOUND};
 use crate::read::Spirv;
+use crate::read::layout::only_mentions;
 
 pub struct Writer<'a> {
     pub modules: &'a [Arc<Spirv>],
@@ -62,6 +63,12 @@ impl<'a> Writer<'a> {
                     format!("the linked module would need more than {MAX_BOUND} ids"),
                 ));
             }
+        }
+        if let Some((place, other)) = self.module_scope().find(|&(_, i)| !has_section(i)) {
+            return Err(Refusal(
+                place,
+                format!("`Op{:?}` cannot be linked", other.op()),
+            ));
         }
         let version = self.version()?;
         self.words[..HEADER_WORDS].copy_from_slice(&[
@@ -239,6 +246,17 @@ impl<'a> Writer<'a> {
     pub fn all(&self, op: Op) -> impl Iterator<Item = Placed<'a>> + use<'a> {
         self.module_scope().filter(move |(_, i)| i.op() == op)
     }
+}
+
+/// Whether the writer knows where an instruction at module scope goes.
+fn has_section(instruction: Instruction) -> bool {
+    use Op::*;
+    instruction.result() != 0
+        || only_mentions(instruction) && instruction.op() != GraphEntryPointARM
+        || matches!(
+            instruction.op(),
+            Capability | Extension | MemoryModel | SamplerImageAddressingModeNV
+        )
 }
 
 type Placed<'a> = (Place, Instruction<'a>);

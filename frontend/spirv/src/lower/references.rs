@@ -47,6 +47,7 @@ impl Lowering<'_> {
         }
 
         let mut references: Vec<(Node, Node)> = Vec::new();
+        let is_compiled = spirv.all(Op::Source).next().is_some();
         let mut kept = FxHashSet::default();
         for instruction in spirv.code.iter() {
             let used = instruction.ty().into_iter().chain(instruction.inputs());
@@ -61,7 +62,7 @@ impl Lowering<'_> {
             }
             if kinds[instruction.index].is_some() {
                 kept.extend(
-                    self.own_reason(instruction)
+                    self.own_reason(instruction, is_compiled)
                         .map(|why| (instruction.index, why)),
                 );
             }
@@ -95,14 +96,17 @@ impl Lowering<'_> {
     }
 
     /// Why an item stays whatever refers to it.
-    fn own_reason(&self, item: Instruction) -> Option<&'static str> {
-        match self.spirv.linkage(item.result()) {
+    fn own_reason(&self, item: Instruction, is_compiled: bool) -> Option<&'static str> {
+        let (spirv, id) = (self.spirv, item.result());
+        match spirv.linkage(id) {
             Some((_, LinkageType::Export | LinkageType::LinkOnceODR)) => Some("exported"),
-            _ if item.is_constant() => {
-                let builtin = self
-                    .spirv
-                    .decoration(item.result(), None, Decoration::BuiltIn);
-                builtin.map(|_| "a built-in value")
+            _ if !item.is_constant() => None,
+            _ if spirv.decoration(id, None, Decoration::BuiltIn).is_some() => {
+                Some("a built-in value")
+            }
+            // No change to the source would remove it.
+            _ if is_compiled && !item.is_specialisable() && spirv.name(id, None).is_none() => {
+                Some("a compiler's literal")
             }
             _ => None,
         }

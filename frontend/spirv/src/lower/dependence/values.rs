@@ -134,7 +134,7 @@ impl Walk<'_, '_, '_> {
                 Role::AssignPart
             };
             let stored = self.store(it, role, local, whole);
-            self.graph.depend(stored, node);
+            self.graph.edges.extend([(stored, node), (stored, control)]);
         }
     }
 
