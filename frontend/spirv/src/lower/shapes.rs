@@ -114,7 +114,7 @@ impl Lowering<'_> {
         for repeated in decorations.chunk_by(same) {
             let mut label = enumerant::spell(Kind::Decoration, repeated[0].words()[0]);
             if let Some(member) = repeated[0].member {
-                label += &format!(" of member {member}");
+                label = format!("member {member}'s {label}");
             }
             let values = repeated.iter().flat_map(|&d| self.decoration_values(d));
             for (n, value) in (1..).zip(values) {
