@@ -94,6 +94,12 @@ pub fn lower(graph: &mut Graph, cfg: &Cfg) -> Result<Control, Exhausted> {
         }
     }
     walk.close(1)?;
+    let mut states = walk.control.at.clone();
+    states.sort_unstable();
+    states.dedup();
+    for state in states {
+        walk.graph.lowering.facts.control_state(state);
+    }
     Ok(walk.control)
 }
 

@@ -170,6 +170,7 @@ impl Walk<'_, '_, '_> {
         let chooses = incoming
             .windows(2)
             .any(|pair| pair[0].0.index != pair[1].0.index);
+        self.graph.lowering.facts.point(node, Role::Phi, node);
         self.graph.depend(node, self.control.at(phi));
         for (value, parent) in incoming {
             self.depend_on(node, value);
