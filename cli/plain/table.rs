@@ -145,19 +145,21 @@ impl Layout {
             if (self.headers && start == 0) || (blank && !blank_is_a_row) {
                 continue;
             }
+            let columns = relation.columns().zip(&self.fields);
+            if let Some((column, _)) = columns.clone().find(|&(_, &field)| field >= fields.len()) {
+                let message = format!(
+                    "this row has {}, and none for `{}`",
+                    count(fields.len(), "field"),
+                    column.name
+                );
+                let fault = fault(start, text[start..offset].trim_end().len(), message);
+                return Err(fault
+                    .with_help(format!("fields are separated by {:?}", self.delimiter))
+                    .into());
+            }
             row.clear();
-            for (column, &field) in relation.columns().zip(&self.fields) {
-                let Some((at, field)) = fields.get(field) else {
-                    let (name, found) = (column.name, count(fields.len(), "field"));
-                    let fault = fault(
-                        start,
-                        text[start..offset].trim_end().len(),
-                        format!("this row has {found}, and none for `{name}`"),
-                    );
-                    return Err(fault
-                        .with_help(format!("fields are separated by {:?}", self.delimiter))
-                        .into());
-                };
+            for (column, &field) in columns {
+                let (at, field) = &fields[field];
                 row.push(match column.of.primitive() {
                     Primitive::Symbol => database.intern(field).0,
                     Primitive::Number => {

@@ -1,10 +1,11 @@
 //! Three other engines compute the core analyses from the same facts, and must give the same rows.
 
+mod closure;
 mod contest;
 
 use std::collections::BTreeSet;
 
-use contest::{Answers, Contest, emits, liveness, uniformity};
+use contest::{Contest, emits, liveness, uniformity};
 use shadelog_facts::Facts;
 use shadelog_rules::Rules;
 
@@ -53,7 +54,7 @@ fn crepe_finds_the_same_cycles() {
     check(&liveness::CYCLES, inputs());
     check(
         &Contest {
-            referee: cycles_by_closure,
+            referee: closure::cycles,
             ..liveness::CYCLES
         },
         inputs(),
@@ -66,33 +67,4 @@ fn datafrog_finds_the_same_uncovered_expressions() {
         &emits::COVERAGE,
         (0..100).map(|seed| emits::statements(seed, 100)),
     );
-}
-
-crepe::crepe! {
-    @input
-    struct Reference(u32, u32);
-    struct Path(u32, u32);
-    @output
-    struct Cyclic(u32, u32);
-
-    Path(a, b) <- Reference(a, b);
-    Path(a, c) <- Path(a, b), Reference(b, c);
-    Cyclic(a, b) <- Reference(a, b), Path(b, a);
-}
-
-/// The definition, which takes quadratic time and shares no idea with the rules.
-fn cycles_by_closure(facts: &Facts, _: &Answers) -> Answers {
-    let mut runtime = Crepe::new();
-    runtime.extend(
-        contest::rows(facts, shadelog_facts::Relation::Reference)
-            .map(|[from, _, to]| Reference(from, to)),
-    );
-    vec![
-        runtime
-            .run()
-            .0
-            .into_iter()
-            .flat_map(|Cyclic(from, to)| [from, to])
-            .collect(),
-    ]
 }

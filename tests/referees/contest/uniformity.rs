@@ -43,28 +43,28 @@ ascent::ascent! {
     asked_about(control, s) <-- collective_call(_, _, s, control);
     asked_about(e, s) <-- collective_call(at, name, s, _), uniform_argument(name, i), argument(at, i, e);
 
-    relation watched(u32);
-    watched(n) <-- asked_about(n, _);
-    watched(b) <-- watched(a), depends(a, b);
-    watched(exit) <-- watched(out), call_output(c, slot, out), call(c, f), function_output(f, slot, exit);
-    watched(given) <-- watched(entry), function_input(f, slot, entry), call(c, f), call_input(c, slot, given);
-    relation watched_scope(u32);
-    watched_scope(s) <-- asked_about(_, s);
+    relation in_slice(u32);
+    in_slice(n) <-- asked_about(n, _);
+    in_slice(b) <-- in_slice(a), depends(a, b);
+    in_slice(exit) <-- in_slice(out), call_output(c, slot, out), call(c, f), function_output(f, slot, exit);
+    in_slice(given) <-- in_slice(entry), function_input(f, slot, entry), call(c, f), call_input(c, slot, given);
+    relation asked_scope(u32);
+    asked_scope(s) <-- asked_about(_, s);
 
     relation carries(u32, u32);
-    carries(a, b) <-- watched(a), depends(a, b);
+    carries(a, b) <-- in_slice(a), depends(a, b);
     relation leaves(u32, u32, u32);
-    leaves(out, c, exit) <-- watched(out), call_output(c, slot, out), call(c, f), function_output(f, slot, exit);
+    leaves(out, c, exit) <-- in_slice(out), call_output(c, slot, out), call(c, f), function_output(f, slot, exit);
     relation enters(u32, u32, u32);
-    enters(entry, c, given) <-- watched(entry), function_input(f, slot, entry), call(c, f), call_input(c, slot, given);
+    enters(entry, c, given) <-- in_slice(entry), function_input(f, slot, entry), call(c, f), call_input(c, slot, given);
 
     relation source(u32, u32);
-    source(n, s) <-- stage_input(n, _, builtin, stage), watched(n), watched_scope(s), !uniform_input(builtin, stage, s);
-    source(n, s) <-- watched(n), memory_input(n, _, _, access), if *access == Access::ReadWrite as u32, watched_scope(s);
-    source(n, s) <-- watched(n), builtin_call(n, name), varying_result(name, s), watched_scope(s);
+    source(n, s) <-- stage_input(n, _, builtin, stage), in_slice(n), asked_scope(s), !uniform_input(builtin, stage, s);
+    source(n, s) <-- in_slice(n), memory_input(n, _, _, access), if *access == Access::ReadWrite as u32, asked_scope(s);
+    source(n, s) <-- in_slice(n), builtin_call(n, name), varying_result(name, s), asked_scope(s);
 
     relation influences(u32, u32);
-    influences(exit, exit) <-- function_output(_, _, exit), watched(exit);
+    influences(exit, exit) <-- function_output(_, _, exit), in_slice(exit);
     influences(exit, b) <-- influences(exit, a), carries(a, b);
     influences(exit, given) <-- influences(exit, out), passes(out, given);
     relation summary(u32, u32);
