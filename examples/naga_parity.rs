@@ -6,7 +6,8 @@
 //!
 //! For each WGSL file that naga can parse, it prints any finding about handles or `Emit`s, any
 //! difference between the two compactions, and any function that has uniformity findings in one form
-//! only. It exits with 1 if it printed one.
+//! only. It exits with 1 if it printed one. A file that naga refuses is tried again without
+//! `enable subgroups;` and filters on statements, and both sides then see that text.
 
 #![allow(clippy::print_stdout)]
 
@@ -84,11 +85,21 @@ fn main() -> Result<ExitCode> {
 }
 
 fn compare(shadelog: &Path, file: &Path) -> Result<Vec<Remark>> {
-    let source = fs::read_to_string(file)?;
-    let Ok(Ok(module)) = panic::catch_unwind(|| naga::front::wgsl::parse_str(&source)) else {
+    let parse = |source: &str| {
+        panic::catch_unwind(|| naga::front::wgsl::parse_str(source).ok())
+            .ok()
+            .flatten()
+    };
+    let mut source = fs::read_to_string(file)?;
+    let mut remarks = vec![("files compared", None)];
+    let module = parse(&source).or_else(|| {
+        source = within_nagas_dialect(&source);
+        remarks.push(("files compared after changes for naga", None));
+        parse(&source)
+    });
+    let Some(module) = module else {
         return Ok(vec![("files that naga cannot parse", None)]);
     };
-    let mut remarks = vec![("files compared", None)];
     let validate = || {
         Validator::new(ValidationFlags::all(), Capabilities::all())
             .validate(&module)
@@ -101,6 +112,8 @@ fn compare(shadelog: &Path, file: &Path) -> Result<Vec<Remark>> {
     let folder = tempfile::tempdir()?;
     let ron = folder.path().join("module.ron");
     fs::write(&ron, to_ron(&module)?)?;
+    let wgsl = folder.path().join("module.wgsl");
+    fs::write(&wgsl, &source)?;
     let in_ir = analyze(shadelog, &ron)?;
     let faults = in_ir.iter().filter(|found| FAULTS.contains(&&*found.rule));
     remarks.extend(faults.map(|found| {
@@ -114,9 +127,27 @@ fn compare(shadelog: &Path, file: &Path) -> Result<Vec<Remark>> {
         &module,
         &in_ir,
         &source,
-        &analyze(shadelog, file)?,
+        &analyze(shadelog, &wgsl)?,
     ));
     Ok(remarks)
+}
+
+/// `source` without `enable subgroups;`, which naga refuses although it has the functions, and without
+/// `@diagnostic` on blocks and statements.
+fn within_nagas_dialect(source: &str) -> String {
+    let source = source.replace("enable subgroups;", "");
+    let mut pieces = source.split("@diagnostic");
+    let mut result = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let after = piece.split_once(')').map_or("", |(_, after)| after);
+        let is_in_function = result.matches('{').count() > result.matches('}').count();
+        if is_in_function || after.trim_start().starts_with('{') {
+            result += after;
+        } else {
+            result = result + "@diagnostic" + piece;
+        }
+    }
+    result
 }
 
 fn compactions(shadelog: &Path, ron: &Path, module: &naga::Module) -> Result<Remark> {

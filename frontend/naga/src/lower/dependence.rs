@@ -21,7 +21,7 @@ use crate::outline::Kind;
 use crate::spelling;
 
 /// The most that [`Shape::cost`] may come to in a module.
-const MAX_TRACKING_COST: usize = 200_000_000;
+const MAX_TRACKING_COST: usize = 500_000_000;
 
 impl Lowering<'_> {
     pub(super) fn dependence(&mut self, body: &Body, values: &Values) -> Result<(), InputError> {
@@ -29,13 +29,10 @@ impl Lowering<'_> {
         self.tracking_cost += shape.cost;
         if self.tracking_cost > MAX_TRACKING_COST {
             let message = format!(
-                "`{}` assigns too many variables in blocks nested too deep",
+                "`{}` has too many variables for its nesting and its returns",
                 body.held
             );
-            let help = format!(
-                "the squares of the variables' depths may add up to {MAX_TRACKING_COST} in a module"
-            );
-            return Err(InputError::new(message).with_help(help));
+            return Err(InputError::new(message).with_help("split it, or flatten its blocks"));
         }
         let mut flow = Flow::new(&mut self.facts, body.id);
         let mut locals = Vec::new();

@@ -109,7 +109,11 @@ impl<'m> Lowering<'m> {
                     .iter()
                     .map(|&c| COMPONENTS[c as usize])
                     .collect();
-                self.member_access(e, node(vector), &name)
+                if let Some(vector) = node(vector) {
+                    let name = self.facts.symbol(&name);
+                    self.facts.member_access(e, vector, name);
+                }
+                ExprKind::Member
             }
             E::ZeroValue(_) | E::Compose { .. } | E::Splat { .. } | E::As { .. } => {
                 if let Some(ty) = value.ty.as_ref().and_then(|ty| self.resolved_id(ty)) {
@@ -133,35 +137,25 @@ impl<'m> Lowering<'m> {
     }
 
     fn access_index(&mut self, e: Expr, base: &Value, index: u32) -> ExprKind {
-        let (module, position) = (self.module, index as usize);
-        match base
-            .stored_type(module)
-            .as_ref()
-            .map(|ty| ty.inner_with(&module.types))
-        {
-            Some(TypeInner::Struct { members, .. }) => {
-                let name = members
-                    .get(position)
-                    .and_then(|member| member.name.as_deref());
-                self.member_access(e, Some(base.node), name.unwrap_or_default())
-            }
-            Some(TypeInner::Vector { .. }) if position < COMPONENTS.len() => {
-                self.member_access(e, Some(base.node), COMPONENTS[position])
-            }
-            _ => {
-                let subscript = self.implied_literal(e, index);
-                self.facts.index(e, base.node, subscript);
-                ExprKind::Index
-            }
+        let name =
+            base.stored_type(self.module)
+                .and_then(|ty| match ty.inner_with(&self.module.types) {
+                    TypeInner::Vector { .. } => {
+                        Some(self.facts.symbol(COMPONENTS.get(index as usize)?))
+                    }
+                    _ => self
+                        .types
+                        .member_names
+                        .get(&(ty.handle()?, index as i32))
+                        .copied(),
+                });
+        if let Some(name) = name {
+            self.facts.member_access(e, base.node, name);
+            return ExprKind::Member;
         }
-    }
-
-    fn member_access(&mut self, e: Expr, base: Option<Expr>, name: &str) -> ExprKind {
-        if let Some(base) = base.filter(|_| self.facts.wants(Relation::MemberAccess)) {
-            let name = self.facts.symbol(name);
-            self.facts.member_access(e, base, name);
-        }
-        ExprKind::Member
+        let subscript = self.implied_literal(e, index);
+        self.facts.index(e, base.node, subscript);
+        ExprKind::Index
     }
 
     /// The first argument of a `textureGather`, unless its texture holds depth.

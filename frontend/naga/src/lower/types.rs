@@ -3,7 +3,7 @@
 use naga::proc::TypeResolution;
 use naga::{ArraySize, Handle, ImageClass, Scalar, ScalarKind, TypeInner, VectorSize};
 use rustc_hash::FxHashMap;
-use shadelog_facts::{Member, Relation, Type, TypeKind};
+use shadelog_facts::{Member, Relation, Symbol, Type, TypeKind};
 
 use super::Lowering;
 use crate::handles::Holder;
@@ -20,6 +20,8 @@ pub(super) struct Types {
     known: Vec<Known>,
     /// The id of each type but structs. naga leaves many types of expressions out of its arena.
     ids: FxHashMap<TypeInner, Type>,
+    /// The name of each member, by struct and position.
+    pub(super) member_names: FxHashMap<(Handle<naga::Type>, i32), Symbol>,
 }
 
 struct Known {
@@ -250,6 +252,7 @@ impl Lowering<'_> {
         for (position, (node, member)) in (0..).zip(nodes.zip(members(inner))) {
             let name = self.name(node, member.name.as_deref());
             self.facts.member(id, position, Member(node), name);
+            self.types.member_names.insert((handle, position), name);
             self.typed(node, member.ty);
             self.interface(node, member.binding.as_ref());
             if let Some(layout) = self.types.layout_of(member.ty) {

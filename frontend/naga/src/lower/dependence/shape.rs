@@ -7,13 +7,16 @@ use crate::index::Body;
 use crate::lower::values::{Memory, Values};
 use crate::outline::Kind;
 
+const HAND_BACK_COST: usize = 25;
+
 pub(super) struct Shape {
     /// For each `else` block that is an `else if`, the position of that `If`.
     else_ifs: Vec<Option<usize>>,
     /// The position of each statement that may write to tracked memory, with the memory, in order.
     writes: Vec<(usize, usize)>,
     /// A variable gets a node at each block around a write to it, and each block looks over the
-    /// nodes within. This is the sum of the squares of the variables' depths.
+    /// nodes within. This is the sum of the squares of the variables' depths, and a charge for what
+    /// each `return` hands back through each argument.
     pub(super) cost: usize,
 }
 
@@ -53,7 +56,11 @@ impl Shape {
                 }
             }
         }
-        let cost = deepest.iter().map(|depth| depth * depth).sum();
+        let returns = outline
+            .iter()
+            .filter(|step| matches!(step.kind, Kind::Statement(S::Return { .. })));
+        let handing_back = HAND_BACK_COST * returns.count() * body.arguments.len();
+        let cost = deepest.iter().map(|depth| depth * depth).sum::<usize>() + handing_back;
         Self {
             else_ifs,
             writes,
