@@ -34,7 +34,7 @@ pub struct Args {
 }
 
 enum Compaction {
-    Done(Ir),
+    Done(Box<Ir>),
     Refused(Vec<Diagnostic>),
 }
 
@@ -95,7 +95,7 @@ fn compact(name: &str, ir: &Arc<Ir>, format: Format) -> Result<Compaction, Box<I
         is_live[row[0] as usize] = true;
     }
     let compacted = shadelog_naga::compact(ir, |node| is_live[node.0 as usize])?;
-    Ok(Compaction::Done(compacted))
+    Ok(Compaction::Done(compacted.into()))
 }
 
 fn write(path: &Path, text: &str) -> Result<(), Failure> {

@@ -5,7 +5,7 @@ use std::panic::catch_unwind;
 use std::sync::{Arc, LazyLock};
 
 use naga::compact::KeepUnused;
-use naga::valid::{Capabilities, ValidationError, ValidationFlags, Validator};
+use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Block, Span, Statement};
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -137,11 +137,11 @@ fn with_integers(shader: Index, changes: &[(Index, u32)]) -> Option<Arc<Ir>> {
 }
 
 /// naga's verdict, unless it panics.
-fn validate(module: &naga::Module) -> Option<Result<(), ValidationError>> {
+fn validate(module: &naga::Module) -> Option<Result<(), String>> {
     let validate = || Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module);
     catch_unwind(validate)
         .ok()
-        .map(|verdict| verdict.map(drop).map_err(|error| error.into_inner()))
+        .map(|verdict| verdict.map(drop).map_err(|error| format!("{error:?}")))
 }
 
 proptest! {
@@ -204,8 +204,8 @@ proptest! {
         let ir = with_integers(shader, &changes).ok_or(TestCaseError::reject("unreadable"))?;
         let passes = shadelog::check(&ir).is_ok();
         match validate(&ir) {
-            Some(Err(error)) if ["InvalidHandle", "NotInScope", "AlreadyInScope", "EmitResult"].iter().any(|kind| format!("{error:?}").contains(kind)) => {
-                prop_assert!(!passes, "{error:?}");
+            Some(Err(error)) if ["InvalidHandle", "NotInScope", "AlreadyInScope", "EmitResult"].iter().any(|kind| error.contains(kind)) => {
+                prop_assert!(!passes, "{error}");
             }
             Some(Ok(())) => prop_assert_eq!(brief(&ir, &["forward_reference", "handle_cycle"]), [""; 0]),
             _ => {}

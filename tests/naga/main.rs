@@ -8,3 +8,4 @@ mod facts;
 mod files;
 mod handles;
 mod support;
+mod uniformity;

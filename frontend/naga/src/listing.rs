@@ -1,5 +1,6 @@
 //! The text that findings point into. IR has none, so a listing is written when the first is shown.
 
+mod names;
 mod writer;
 
 use std::ops::Range;
@@ -81,7 +82,7 @@ impl Origin for Listed {
 
     fn describe(&self, node: Node) -> Option<String> {
         match self.extras.get(&node) {
-            Some(Extra::Unlisted(words)) => Some(writer::text(words)),
+            Some(Extra::Unlisted(words)) => Some(names::text(words)),
             Some(&Extra::InFunction(node, _)) => self.describe(node),
             None => self.line(node).map(|(_, line)| {
                 line.label

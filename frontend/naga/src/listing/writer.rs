@@ -1,16 +1,16 @@
 //! Lists a module, a line for each item and statement. Expressions and statements read as naga's
 //! `Debug` prints them, with the names behind their handles in a comment.
 
-use naga::{Binding, Expression, Handle, Statement, SwitchValue, TypeInner};
+use naga::{Binding, Expression, Handle, Statement, SwitchValue};
 use shadelog_facts::{Node, Part};
 
+use super::names::{cut, text};
 use super::{Entity, Line};
 use crate::handles::{Held, Holder};
 use crate::index::{Arena, Body, DOC_COMMENTS, Index, MODULE, Path, SPECIAL_TYPES, members};
 use crate::outline::Kind;
 use crate::spelling;
 
-const MAX_NAME: usize = 60;
 const MAX_LINE: usize = 200;
 const MAX_INDENT: usize = 16;
 
@@ -27,25 +27,6 @@ pub(super) fn list(index: &Index) -> (String, Vec<Option<Line>>) {
     writer.other_fields();
     index.bodies.iter().for_each(|body| writer.function(body));
     (writer.text, writer.lines)
-}
-
-/// A name from the module, cut short and with nothing in it that a terminal would act on.
-pub(super) fn text(name: &str) -> String {
-    let mut text = String::new();
-    for c in name.chars().take(MAX_NAME + 1) {
-        match c {
-            '\'' | '"' => text.push(c),
-            _ => text.extend(c.escape_debug()),
-        }
-    }
-    cut(text, MAX_NAME)
-}
-
-fn cut(mut text: String, length: usize) -> String {
-    if let Some((end, _)) = text.char_indices().nth(length) {
-        text.replace_range(end.., "…");
-    }
-    text
 }
 
 struct Writer<'a> {
@@ -87,7 +68,7 @@ impl<'a> Writer<'a> {
         let Some(node) = self.index.find(held, body) else {
             return;
         };
-        let name = self.name(held, body);
+        let name = self.index.name(held, body);
         let title = name
             .as_ref()
             .map_or_else(|| held.to_string(), |name| format!("{held} {name}"));
@@ -106,8 +87,8 @@ impl<'a> Writer<'a> {
             let held = Held::new(Arena::Types, handle);
             let spelled = spelling::ty(
                 &ty.inner,
-                |base| self.ty(base),
-                |length| self.titled(Held::new(Arena::Overrides, length)),
+                |base| self.index.ty(base),
+                |length| self.index.titled(Held::new(Arena::Overrides, length)),
             );
             self.item(held, None, &format!(" = {spelled}"));
             let nodes = self.index.members[handle.index()].iter();
@@ -120,7 +101,11 @@ impl<'a> Writer<'a> {
                     node,
                     depth: 1,
                     entity: Entity::Item(Path::new(held, None)),
-                    code: format!("{name}: {}{}", self.ty(member.ty), binding(&member.binding)),
+                    code: format!(
+                        "{name}: {}{}",
+                        self.index.ty(member.ty),
+                        binding(&member.binding)
+                    ),
                     label: Some(name),
                     comment: String::new(),
                 });
@@ -134,11 +119,15 @@ impl<'a> Writer<'a> {
             init.map_or_else(String::new, |init| format!(" = global_expressions{init:?}"))
         };
         for (handle, constant) in module.constants.iter() {
-            let rest = format!(": {}{}", self.ty(constant.ty), init(Some(constant.init)));
+            let rest = format!(
+                ": {}{}",
+                self.index.ty(constant.ty),
+                init(Some(constant.init))
+            );
             self.item(Held::new(Arena::Constants, handle), None, &rest);
         }
         for (handle, value) in module.overrides.iter() {
-            let rest = format!(": {}{}", self.ty(value.ty), init(value.init));
+            let rest = format!(": {}{}", self.index.ty(value.ty), init(value.init));
             self.item(Held::new(Arena::Overrides, handle), None, &rest);
         }
         for (handle, variable) in module.global_variables.iter() {
@@ -150,7 +139,7 @@ impl<'a> Writer<'a> {
                 ": var<{}, {}> {}{slot}{}",
                 space.word(),
                 access.word(),
-                self.ty(variable.ty),
+                self.index.ty(variable.ty),
                 init(variable.init)
             );
             self.item(Held::new(Arena::GlobalVariables, handle), None, &rest);
@@ -170,7 +159,7 @@ impl<'a> Writer<'a> {
             .special_types
             .handles()
             .into_iter()
-            .map(|held| self.titled(held))
+            .map(|held| self.index.titled(held))
             .collect();
         let fields = [
             (
@@ -209,7 +198,7 @@ impl<'a> Writer<'a> {
     fn function(&mut self, body: &Body<'a>) {
         let function = body.function;
         let result = function.result.as_ref().map_or_else(String::new, |r| {
-            format!(" -> {}{}", self.ty(r.ty), binding(&r.binding))
+            format!(" -> {}{}", self.index.ty(r.ty), binding(&r.binding))
         });
         let stage = body
             .entry
@@ -217,7 +206,11 @@ impl<'a> Writer<'a> {
         self.text.push('\n');
         self.item(body.held, None, &(stage + &result));
         for (position, argument) in function.arguments.iter().enumerate() {
-            let rest = format!(": {}{}", self.ty(argument.ty), binding(&argument.binding));
+            let rest = format!(
+                ": {}{}",
+                self.index.ty(argument.ty),
+                binding(&argument.binding)
+            );
             self.item(Held::at(Arena::Arguments, position), Some(body), &rest);
         }
         for (handle, local) in function.local_variables.iter() {
@@ -227,7 +220,7 @@ impl<'a> Writer<'a> {
             self.item(
                 Held::new(Arena::LocalVariables, handle),
                 Some(body),
-                &format!(": {}{init}", self.ty(local.ty)),
+                &format!(": {}{init}", self.index.ty(local.ty)),
             );
         }
         self.expressions(Some(body));
@@ -238,7 +231,7 @@ impl<'a> Writer<'a> {
         let (run, arena) = self.index.expressions(body);
         for (node, (handle, expression)) in run.iter().zip(arena.iter()) {
             let held = Held::new(Arena::Expressions, handle);
-            let name = self.name(held, body);
+            let name = self.index.name(held, body);
             let arena = if body.is_some() {
                 ""
             } else {
@@ -253,7 +246,7 @@ impl<'a> Writer<'a> {
                 entity: Entity::Item(Path::new(held, body)),
                 label: name,
                 code: format!("{arena}{handle:?}{title} = {expression:?}"),
-                comment: self.names(expression.handles(), body),
+                comment: self.index.names(expression.handles(), body),
             });
         }
     }
@@ -265,6 +258,7 @@ impl<'a> Writer<'a> {
             let code = step_code(step.kind);
             let label = match step.kind {
                 Kind::Statement(&Statement::Call { function, .. }) => self
+                    .index
                     .name(Held::new(Arena::Functions, function), None)
                     .map(|name| name + "(…)"),
                 Kind::Statement(statement) => {
@@ -283,117 +277,9 @@ impl<'a> Writer<'a> {
                 entity: Entity::Item(Path::new(body.held, None)),
                 label: Some(label.unwrap_or_else(keyword)),
                 code,
-                comment: self.names(step.kind.handles(), Some(body)),
+                comment: self.index.names(step.kind.handles(), Some(body)),
             });
         }
-    }
-
-    /// The names of what `handles` name, so that a reader need not look them up.
-    fn names(&self, handles: Vec<Held>, body: Option<&Body>) -> String {
-        let named = |held: Held| match held.arena {
-            Arena::Expressions => Some(format!(
-                "[{}] is {}",
-                held.index,
-                self.operand_name(held, body?)?
-            )),
-            _ => Some(self.name(held, body).unwrap_or_else(|| held.to_string())),
-        };
-        handles
-            .into_iter()
-            .filter_map(named)
-            .take(4)
-            .collect::<Vec<_>>()
-            .join(", ")
-    }
-
-    /// The name of an expression, or of the variable that it is.
-    fn operand_name(&self, held: Held, body: &Body) -> Option<String> {
-        self.name(held, Some(body)).or_else(|| {
-            match body.function.expressions.try_get(held.handle()?).ok()? {
-                expression @ (Expression::Constant(_)
-                | Expression::Override(_)
-                | Expression::GlobalVariable(_)
-                | Expression::LocalVariable(_)
-                | Expression::FunctionArgument(_)) => {
-                    self.name(*expression.handles().first()?, Some(body))
-                }
-                _ => None,
-            }
-        })
-    }
-
-    /// A type by its handle, and by its name or its spelling where that is short.
-    fn ty(&self, handle: Handle<naga::Type>) -> String {
-        match self.index.module.types.get_handle(handle) {
-            Ok(naga::Type {
-                name: None,
-                inner:
-                    inner @ (TypeInner::Scalar(_) | TypeInner::Vector { .. } | TypeInner::Matrix { .. }),
-            }) => {
-                format!(
-                    "types{handle:?} {}",
-                    spelling::ty(inner, |_| String::new(), |_| String::new())
-                )
-            }
-            _ => self.titled(Held::new(Arena::Types, handle)),
-        }
-    }
-
-    fn titled(&self, held: Held) -> String {
-        self.name(held, None)
-            .map_or_else(|| held.to_string(), |name| format!("{held} {name}"))
-    }
-
-    fn name(&self, held: Held, body: Option<&Body>) -> Option<String> {
-        let (module, index) = (self.index.module, held.index as usize);
-        let name = match held.arena {
-            Arena::Types => module
-                .types
-                .get_handle(held.handle()?)
-                .ok()?
-                .name
-                .as_deref(),
-            Arena::Constants => module
-                .constants
-                .try_get(held.handle()?)
-                .ok()?
-                .name
-                .as_deref(),
-            Arena::Overrides => module
-                .overrides
-                .try_get(held.handle()?)
-                .ok()?
-                .name
-                .as_deref(),
-            Arena::GlobalVariables => module
-                .global_variables
-                .try_get(held.handle()?)
-                .ok()?
-                .name
-                .as_deref(),
-            Arena::Functions => module
-                .functions
-                .try_get(held.handle()?)
-                .ok()?
-                .name
-                .as_deref(),
-            Arena::EntryPoints => Some(&*module.entry_points.get(index)?.name),
-            Arena::Arguments => body?.function.arguments.get(index)?.name.as_deref(),
-            Arena::LocalVariables => body?
-                .function
-                .local_variables
-                .try_get(held.handle()?)
-                .ok()?
-                .name
-                .as_deref(),
-            Arena::Expressions => body?
-                .function
-                .named_expressions
-                .get(&held.handle()?)
-                .map(String::as_str),
-            Arena::GlobalExpressions | Arena::DiagnosticFilters => None,
-        };
-        name.filter(|name| !name.is_empty()).map(text)
     }
 }
 

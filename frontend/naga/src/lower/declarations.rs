@@ -14,49 +14,20 @@ use crate::spelling;
 /// An input struct with more members than this has locations among them, and counts as one.
 const MAX_INPUT_MEMBERS: usize = 64;
 
-/// What the four kinds of declaration have in common.
-struct Declaration<'a> {
-    node: Node,
-    keyword: Keyword,
-    name: &'a Option<String>,
-    ty: Handle<naga::Type>,
-    init: Option<Handle<Expression>>,
-}
-
 impl Lowering<'_> {
     pub(super) fn globals(&mut self, values: &Values) {
         let (index, module) = (self.index, self.module);
         for (node, (_, constant)) in index.constants.iter().zip(module.constants.iter()) {
-            let naga::Constant { ref name, ty, init } = *constant;
-            let v = self.declare(
-                Declaration {
-                    node,
-                    keyword: Keyword::Const,
-                    name,
-                    ty,
-                    init: Some(init),
-                },
-                values,
-            );
+            let v = self.declare(node, Keyword::Const, &constant.name, constant.ty);
+            self.initialize(v, Some(constant.init), values);
             self.facts.global(v);
-            if name.is_some() && !self.types.is_abstract(ty) {
+            if constant.name.is_some() && !self.types.is_abstract(constant.ty) {
                 self.keep(node, "a named constant of concrete type");
             }
         }
         for (node, (_, value)) in index.overrides.iter().zip(module.overrides.iter()) {
-            let naga::Override {
-                ref name, ty, init, ..
-            } = *value;
-            let v = self.declare(
-                Declaration {
-                    node,
-                    keyword: Keyword::Override,
-                    name,
-                    ty,
-                    init,
-                },
-                values,
-            );
+            let v = self.declare(node, Keyword::Override, &value.name, value.ty);
+            self.initialize(v, value.init, values);
             self.facts.global(v);
         }
         for (node, (_, variable)) in index
@@ -64,28 +35,12 @@ impl Lowering<'_> {
             .iter()
             .zip(module.global_variables.iter())
         {
-            let naga::GlobalVariable {
-                ref name,
-                ty,
-                init,
-                space,
-                binding,
-                ..
-            } = *variable;
-            let v = self.declare(
-                Declaration {
-                    node,
-                    keyword: Keyword::Var,
-                    name,
-                    ty,
-                    init,
-                },
-                values,
-            );
+            let v = self.declare(node, Keyword::Var, &variable.name, variable.ty);
+            self.initialize(v, variable.init, values);
             self.facts.global(v);
-            let (space, access) = spelling::space(space);
+            let (space, access) = spelling::space(variable.space);
             self.facts.variable(v, space, access);
-            if let Some(slot) = binding {
+            if let Some(slot) = variable.binding {
                 self.facts
                     .binding(v, slot.group as i32, slot.binding as i32);
             }
@@ -100,37 +55,14 @@ impl Lowering<'_> {
         for (position, (node, argument)) in
             (0..).zip(body.arguments.iter().zip(&function.arguments))
         {
-            let naga::FunctionArgument {
-                ref name,
-                ty,
-                ref binding,
-            } = *argument;
-            let v = self.declare(
-                Declaration {
-                    node,
-                    keyword: Keyword::Parameter,
-                    name,
-                    ty,
-                    init: None,
-                },
-                values,
-            );
+            let v = self.declare(node, Keyword::Parameter, &argument.name, argument.ty);
             self.facts.parameter(body.id, position, v);
             self.facts.in_function(v, body.id);
-            self.interface(node, binding.as_ref());
+            self.interface(node, argument.binding.as_ref());
         }
         for (node, (_, local)) in body.locals.iter().zip(function.local_variables.iter()) {
-            let naga::LocalVariable { ref name, ty, init } = *local;
-            let v = self.declare(
-                Declaration {
-                    node,
-                    keyword: Keyword::Var,
-                    name,
-                    ty,
-                    init,
-                },
-                values,
-            );
+            let v = self.declare(node, Keyword::Var, &local.name, local.ty);
+            self.initialize(v, local.init, values);
             self.facts.variable(v, Space::Function, Access::ReadWrite);
             self.facts.in_function(v, body.id);
             self.facts.parent(v, body.id);
@@ -222,23 +154,24 @@ impl Lowering<'_> {
         }
     }
 
-    fn declare(&mut self, declaration: Declaration, values: &Values) -> Variable {
-        let Declaration {
-            node,
-            keyword,
-            name,
-            ty,
-            init,
-        } = declaration;
-        let v = Variable(node);
+    fn declare(
+        &mut self,
+        node: Node,
+        keyword: Keyword,
+        name: &Option<String>,
+        ty: Handle<naga::Type>,
+    ) -> Variable {
         let name = self.name(node, name.as_deref());
-        self.facts.declaration(v, keyword, name);
+        self.facts.declaration(Variable(node), keyword, name);
         self.typed(node, ty);
+        Variable(node)
+    }
+
+    fn initialize(&mut self, v: Variable, init: Option<Handle<Expression>>, values: &Values) {
         if let Some(init) = init.and_then(|init| values.get(init)) {
             self.facts.initializer(v, init.node);
             self.facts.parent(init.node, v);
         }
-        v
     }
 
     /// States the name of `node` if it has one, and returns it or the empty name.

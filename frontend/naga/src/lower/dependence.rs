@@ -7,7 +7,7 @@
 mod shape;
 
 use naga::{AddressSpace, Expression, Handle, Statement as S, SwitchValue};
-use shadelog_facts::{Evaluator, Facts, InputError, Node, Role};
+use shadelog_facts::{Evaluator, Facts, InputError, Node, Role, Stmt};
 use shadelog_flow::{Branch, Flow, Local, LoopKind, Pointee, Store};
 
 use self::shape::Shape;
@@ -292,6 +292,7 @@ impl Walk<'_> {
                 old,
             },
         );
+        self.facts.version_at(Stmt(at), self.flow.load(local));
     }
 
     fn call(&mut self, at: Node, arguments: &[Handle<Expression>], has_result: bool) {
