@@ -23,7 +23,7 @@ use crate::outcome::Failure;
 
 /// Analyses WGSL, WESL, naga IR and SPIR-V shaders with rules written in Datalog
 #[derive(Parser)]
-#[command(name = "shadelog", version, after_help = EXIT_STATUS)]
+#[command(name = "shadelog", bin_name = "shadelog", version, after_help = EXIT_STATUS)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,

@@ -97,7 +97,7 @@ impl<'a> Subject<'a> {
             Ok(suppress::apply(
                 &analysis.module().suppressions,
                 found,
-                &ruleset.lint_names(),
+                ruleset,
             ))
         })
     }

@@ -5,28 +5,26 @@ use std::collections::HashMap;
 use shadelog_facts::{Location, Suppression};
 
 use crate::diagnostic::{Diagnostic, Place, Severity};
-use crate::project::{Level, unknown_lint};
+use crate::project::{Level, Ruleset, UNKNOWN_LINT, unknown_lint};
 
-/// The rule of a suppression that names no lint.
-const UNKNOWN_LINT: &str = "unknown_lint";
-
-/// `findings` as `suppressions` leave them, and a warning for each that names none of `lints`.
+/// `findings` as `suppressions` leave them, and a warning for each that names no lint.
 pub fn apply(
     suppressions: &[Suppression],
     mut findings: Vec<Diagnostic>,
-    lints: &[&str],
+    ruleset: &Ruleset,
 ) -> Vec<Diagnostic> {
     if suppressions.is_empty() {
         return findings;
     }
-    let known = [lints, &[UNKNOWN_LINT]].concat();
+    let known = ruleset.lint_names();
+    let severity = ruleset.unknown_lint.apply(Severity::Warning);
     let mut sweeps: HashMap<_, Sweep> = HashMap::new();
     for suppression in suppressions {
         let Suppression { lint, range, .. } = suppression;
         let unknown = unknown_lint(lint.text(), &Place::At(lint.clone()), &known);
-        findings.extend(unknown.map(|fault| Diagnostic {
+        findings.extend(unknown.zip(severity).map(|(fault, severity)| Diagnostic {
             rule: UNKNOWN_LINT.to_owned(),
-            severity: Severity::Warning,
+            severity,
             ..fault
         }));
         let sweep = sweeps.entry(range.source.name.as_str()).or_default();

@@ -14,7 +14,9 @@ mod test;
 
 use crate::outcome::Outcome;
 
+// Deferred, so that a run builds only the arguments of its own subcommand.
 #[derive(clap::Subcommand)]
+#[command(defer = true)]
 pub enum Command {
     /// Report the findings in shaders
     Analyze(analyze::Args),

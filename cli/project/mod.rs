@@ -18,7 +18,7 @@ pub use defines::FlagSet;
 pub use files::{Files, RealPath};
 pub use host::ProjectHost;
 pub use levels::{Level, Levels, unknown_lint};
-pub use ruleset::{Ruleset, SUSPICIOUS_RULE, rule_files_in};
+pub use ruleset::{Ruleset, SUSPICIOUS_RULE, UNKNOWN_LINT, rule_files_in};
 pub use walk::Paths;
 
 use self::config::Config;

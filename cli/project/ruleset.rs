@@ -16,12 +16,16 @@ use crate::outcome::Failure;
 /// The rule of what is allowed in a rule file, but probably not meant.
 pub const SUSPICIOUS_RULE: &str = "suspicious_rule";
 
+/// The rule of a suppression that names no lint. Its level is set like that of a lint.
+pub const UNKNOWN_LINT: &str = "unknown_lint";
+
 pub struct Ruleset {
     pub rules: Rules,
     /// What is suspicious in the users' rule files.
     pub warnings: Vec<Diagnostic>,
     /// What the enabled lints need.
     pub selection: Selection,
+    pub unknown_lint: Level,
     /// The level of each lint, in order.
     levels: Vec<Level>,
 }
@@ -46,7 +50,7 @@ impl Ruleset {
             .rules
             .map_err(|errors| Failure::refusal("", errors))?;
 
-        let names: Vec<_> = rules.lints().map(Lint::name).collect();
+        let names = lint_names(&rules);
         let requests = &config.requests;
         let unknown: Vec<_> = requests.iter().filter_map(|r| r.unknown(&names)).collect();
         if !unknown.is_empty() {
@@ -61,6 +65,7 @@ impl Ruleset {
         Ok(Self {
             selection: rules.select(enabled(&rules, &levels).map(|(lint, _)| lint.id())),
             warnings: loaded.warnings.into_iter().map(warning).collect(),
+            unknown_lint: workspace.levels.level(UNKNOWN_LINT, true, requests),
             rules,
             levels,
         })
@@ -73,8 +78,16 @@ impl Ruleset {
 
     /// The names of all lints, whether or not they run.
     pub fn lint_names(&self) -> Vec<&str> {
-        self.rules.lints().map(Lint::name).collect()
+        lint_names(&self.rules)
     }
+}
+
+fn lint_names(rules: &Rules) -> Vec<&str> {
+    rules
+        .lints()
+        .map(Lint::name)
+        .chain([UNKNOWN_LINT])
+        .collect()
 }
 
 fn enabled<'a>(rules: &'a Rules, levels: &'a [Level]) -> impl Iterator<Item = (Lint<'a>, Level)> {

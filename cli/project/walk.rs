@@ -45,6 +45,7 @@ impl Paths {
         let mut inputs = Vec::new();
         for path in &self.paths {
             let input = Input::named(path, self.stdin_name.as_deref());
+            let excluded = || workspace.excludes(&workspace.files.locate(&input.path));
             if input.provenance == Provenance::Named && path.is_dir() {
                 walk(
                     path,
@@ -53,9 +54,7 @@ impl Paths {
                     &mut inputs,
                     faults,
                 );
-            } else if !(self.force_exclude
-                && workspace.excludes(&workspace.files.locate(&input.path)))
-            {
+            } else if !(self.force_exclude && excluded()) {
                 inputs.push(input);
             }
         }
