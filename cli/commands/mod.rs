@@ -14,7 +14,8 @@ mod test;
 
 use crate::outcome::Outcome;
 
-// Deferred, so that a run builds only the arguments of its own subcommand.
+// Deferred, so that a run builds only the arguments of its own subcommand. A doc comment on a
+// struct of arguments would then replace the description below, so those have plain comments.
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub enum Command {

@@ -20,7 +20,7 @@ use crate::{plain, report};
 pub use proof::Proofs;
 pub use why_not::WhyNot;
 
-/// The arguments that say what is asked about.
+// The arguments that say what is asked about.
 #[derive(clap::Args)]
 pub struct Target {
     /// A module, `-` for standard input, or a `.dl` program

@@ -7,7 +7,7 @@ const ALL: &str = "all";
 /// Stands for every finding of severity `warning`, after `--deny`.
 const WARNINGS: &str = "warnings";
 
-/// The options that set the levels of lints.
+// The options that set the levels of lints.
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Lint levels")]
 pub struct Levels {

@@ -28,7 +28,7 @@ use self::memo::Memo;
 use crate::input::Form;
 use crate::outcome::Failure;
 
-/// The options of every command that applies rules to a module.
+// The options of every command that applies rules to a module.
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Rules and flags")]
 pub struct Options {

@@ -10,7 +10,7 @@ use super::Workspace;
 use crate::diagnostic::Diagnostic;
 use crate::input::{Form, Input, Provenance, read};
 
-/// The paths to analyse.
+// The paths to analyse.
 #[derive(clap::Args)]
 pub struct Paths {
     /// Files, folders, or `-` for standard input
