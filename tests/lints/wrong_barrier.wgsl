@@ -1,0 +1,31 @@
+@group(0) @binding(0) var<storage, read_write> data: array<u32>;
+var<workgroup> cells: array<u32, 64>;
+
+@compute @workgroup_size(64)
+fn storage_only(@builtin(local_invocation_index) lane: u32) {
+    cells[lane] = lane;
+    storageBarrier(); // expect: wrong_barrier
+    data[lane] = cells[63u - lane] + cells[0];
+}
+
+@compute @workgroup_size(64)
+fn texture_only(@builtin(local_invocation_index) lane: u32) {
+    data[lane] = cells[0];
+    textureBarrier(); // expect: wrong_barrier
+    cells[lane] = lane;
+}
+
+@compute @workgroup_size(64)
+fn both(@builtin(local_invocation_index) lane: u32) {
+    cells[lane] = lane;
+    storageBarrier();
+    workgroupBarrier();
+    data[lane] = cells[63u - lane];
+}
+
+@compute @workgroup_size(64)
+fn nothing_shared(@builtin(local_invocation_index) lane: u32) {
+    cells[lane] = lane;
+    storageBarrier();
+    data[lane] = cells[lane];
+}
