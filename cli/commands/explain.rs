@@ -21,7 +21,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     line: Option<usize>,
 
-    /// Show only this many levels of premises
+    /// Show this many levels of premises, those of `@[quiet]` relations too
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
 
@@ -83,6 +83,8 @@ pub fn run(args: Args) -> Outcome {
             }
             None => findings(inquiry, &target.input().name, line.unwrap_or_default())?,
         };
+        // A program that reads a proof needs all of it.
+        let depth = depth.or((format == Format::Json).then_some(usize::MAX));
         let proofs = Proofs::of(inquiry, &facts, depth)?;
         terminal::print(|out| match format {
             Format::Human => proofs.write_tree(out, inquiry),

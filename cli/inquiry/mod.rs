@@ -182,6 +182,11 @@ impl<'r> Inquiry<'r> {
 
     /// A cell for people: a node comes with its text and its place.
     pub fn shown(&mut self, of: Type, cell: u32) -> String {
+        self.shown_within(None, of, cell)
+    }
+
+    /// The same, without naming the file `implied`.
+    fn shown_within(&mut self, implied: Option<&str>, of: Type, cell: u32) -> String {
         let Some((words, place)) = self.node(of, cell) else {
             return escape(&self.constant(of, cell)).into_owned();
         };
@@ -190,12 +195,24 @@ impl<'r> Inquiry<'r> {
             .unwrap_or_default()
             .display();
         let address = match (self.position(&place), place.entity()) {
+            (Some((line, column)), _) if place.file() == implied => format!("{line}:{column}"),
             (Some((line, column)), _) => format!("{file}:{line}:{column}"),
             (None, Some(entity)) if entity == words => return format!("{cell} `{entity}`"),
             (None, Some(entity)) => entity.to_owned(),
             (None, None) => file.to_string(),
         };
         escape(&format!("{cell} `{words}` {address}")).into_owned()
+    }
+
+    /// The file of the first node of `fact`.
+    fn file_of(&self, fact: Fact) -> Option<String> {
+        let mut cells = self
+            .program()
+            .relation(fact.relation)
+            .columns()
+            .zip(self.database().cells(fact));
+        let (_, place) = cells.find_map(|(column, &cell)| self.node(column.of, cell))?;
+        place.file().map(str::to_owned)
     }
 
     /// `fact` as an atom, with each cell as `word` writes it.

@@ -27,7 +27,7 @@ pub struct Proofs {
 struct Step {
     fact: Fact,
     reason: Reason,
-    /// `None` if they lie below the depth that is shown.
+    /// `None` if they are not shown.
     premises: Option<Vec<usize>>,
 }
 
@@ -45,17 +45,19 @@ enum Shape {
     Whole,
     /// Its premises have been shown before.
     Repeated,
-    /// Its premises lie too deep.
+    /// Its premises are left out.
     Truncated,
 }
 
 impl Proofs {
+    /// Derives `depth` levels of premises. With no `depth`, it goes all the way but for the
+    /// premises of `@[quiet]` relations.
     pub fn of(
         inquiry: &mut Inquiry,
         facts: &[Fact],
         depth: Option<usize>,
     ) -> Result<Self, Failure> {
-        let depth = depth.unwrap_or(usize::MAX);
+        let (hush, depth) = (depth.is_none(), depth.unwrap_or(usize::MAX));
         let (mut numbers, mut queue) = (HashMap::new(), VecDeque::new());
         let mut number = |fact, level, queue: &mut VecDeque<_>| {
             let next = numbers.len();
@@ -74,7 +76,9 @@ impl Proofs {
         let mut steps = Vec::new();
         while let Some((fact, level)) = queue.pop_front() {
             let derivation = inquiry.evaluate(|database| database.derive(fact))?;
-            let shown = level < depth || derivation.premises.is_empty();
+            let relation = inquiry.program().relation(fact.relation);
+            let hushed = hush && level > 0 && relation.annotation("quiet").is_some();
+            let shown = (level < depth && !hushed) || derivation.premises.is_empty();
             let premises = derivation
                 .premises
                 .iter()
@@ -128,16 +132,15 @@ impl Proofs {
 
     pub fn write_tree(&self, out: &mut dyn Write, inquiry: &mut Inquiry) -> io::Result<()> {
         let mut rails = [""; INDENTED];
-        for (
-            index,
-            Visit {
+        // The file that the top of a tree names is not named again below it.
+        let mut implied = None;
+        for (index, visit) in self.visits(false).enumerate() {
+            let Visit {
                 step,
                 depth,
                 last,
                 shape,
-            },
-        ) in self.visits(false).enumerate()
-        {
+            } = visit;
             let branch = match depth {
                 0 if index > 0 => "\n".to_owned(),
                 0 => String::new(),
@@ -152,12 +155,14 @@ impl Proofs {
                 Shape::Repeated => "proved above".to_owned(),
                 Shape::Truncated => reason(step.reason, inquiry) + " …",
             };
-            writeln!(
-                out,
-                "{branch}{}  ← {}",
-                inquiry.atom(step.fact, Inquiry::shown),
-                escape(&reason)
-            )?;
+            let file = implied.as_deref().filter(|_| depth > 0);
+            let fact = inquiry.atom(step.fact, |inquiry, of, cell| {
+                inquiry.shown_within(file, of, cell)
+            });
+            writeln!(out, "{branch}{fact}  ← {}", escape(&reason))?;
+            if depth == 0 {
+                implied = inquiry.file_of(step.fact);
+            }
         }
         Ok(())
     }

@@ -218,7 +218,10 @@ fn a_buffer_varies_only_if_it_can_be_written() {
     for (decorations, name) in [
         ("OpDecorate %block Block", "fine"),
         ("OpDecorate %block BufferBlock", "bad"),
-        ("OpDecorate %block BufferBlock OpMemberDecorate %block 0 NonWritable", "fine"),
+        (
+            "OpDecorate %block BufferBlock OpMemberDecorate %block 0 NonWritable",
+            "fine",
+        ),
     ] {
         let buffer = format!(
             "{decorations} %block = OpTypeStruct %bool %bool %to_block = OpTypePointer Uniform %block
@@ -226,7 +229,10 @@ fn a_buffer_varies_only_if_it_can_be_written() {
         );
         let read = "%first = OpAccessChain %to_bool %buffer %relaxed %seen = OpLoad %bool %first";
         let text = shader(&(read.to_owned() + &probe(name, "%seen")), "");
-        let found = entities(&text.replacen("%main =", &(buffer + " %main ="), 1), "_uniformity");
+        let found = entities(
+            &text.replacen("%main =", &(buffer + " %main ="), 1),
+            "_uniformity",
+        );
         assert_eq!(found.is_empty(), name == "fine", "{decorations}");
     }
 }
