@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use shadelog_datalog::{Database, Fact, RelationId, Stopped, Symbol, Type};
+use shadelog_datalog::{Database, Diagnostic, Fact, RelationId, Symbol, Type};
 use shadelog_facts::{InputError, Module, Node, Relation};
 
 use crate::story::Narrator;
@@ -97,7 +97,7 @@ impl<'r> Analysis<'r> {
     /// The notes and the help that the proof of `fact` holds.
     pub fn story(&mut self, fact: Fact, detail: Detail) -> Result<Story, Box<InputError>> {
         self.narrate(fact, detail)
-            .map_err(|stopped| self.explain(stopped))
+            .map_err(|stopped| self.explain(*stopped))
     }
 
     /// Computes `relation`, and gives its facts with their cells.
@@ -125,12 +125,12 @@ impl<'r> Analysis<'r> {
     fn compute(&mut self, relation: RelationId) -> Result<(), Box<InputError>> {
         self.database
             .compute(relation)
-            .map_err(|stopped| self.explain(stopped))
+            .map_err(|stopped| self.explain(*stopped))
     }
 
-    fn explain(&self, stopped: Stopped) -> Box<InputError> {
+    fn explain(&self, stopped: Diagnostic) -> Box<InputError> {
         Places::new(self.rules.program().sources())
-            .error(*stopped)
+            .error(stopped)
             .into()
     }
 

@@ -142,9 +142,11 @@ impl<'p> Emitter<'p, '_, '_> {
     fn rank_atom(&self, atom: &Literal) -> Rank {
         let (operands, data) = (self.operands(atom), &self.program.data);
         let needed = |&operand: &Operand| self.is_free(operand) && self.is_shared(operand);
-        if !operands.iter().any(needed)
-            && !(self.counting && operands.iter().any(|&o| self.register(o).is_none()))
-        {
+        let counted = self.counting
+            && operands
+                .iter()
+                .any(|&operand| self.register(operand).is_none());
+        if !counted && !operands.iter().any(needed) {
             return Rank::Filter;
         }
         let relation = &data.relations[atom.relation.0];

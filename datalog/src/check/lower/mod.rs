@@ -1,6 +1,7 @@
 //! Flattens one alternative of a rule into a [`Clause`], resolving its names.
 
 mod aggregate;
+mod constants;
 
 use rustc_hash::FxHashSet;
 
@@ -9,7 +10,7 @@ use super::clause::{Clause, Inferred, Part, Variable};
 use super::grounding::grounded_names;
 use super::{Checker, counted};
 use crate::operator::Operator;
-use crate::program::{Constant, LiteralKind, Operand, Primitive, Text};
+use crate::program::{LiteralKind, Operand};
 use crate::syntax::ast::{Atom, Kind, Name, Term};
 use crate::{Diagnostic, Span, limits};
 
@@ -358,45 +359,5 @@ impl<'c, 's> Lowering<'c, 's> {
             self.clause.variables[variable].inferred = inferred;
         }
         result
-    }
-
-    fn number(&mut self, number: i64, span: Span) -> Operand {
-        let Some(number) = self.checker.narrow_number(number, span) else {
-            self.failed = true;
-            return Operand::ANY;
-        };
-        if let Some(&known) = self.checker.numbers.get(&number) {
-            return known;
-        }
-        let operand = self.constant(Primitive::Number, number, Text::default(), span);
-        self.checker.numbers.insert(number, operand);
-        operand
-    }
-
-    fn string(&mut self, string: &str, span: Span) -> Operand {
-        if let Some(&known) = self.checker.strings.get(string) {
-            return known;
-        }
-        let text = self.checker.program.add_text(string);
-        let operand = self.constant(Primitive::Symbol, 0, text, span);
-        self.checker.strings.insert(string.into(), operand);
-        operand
-    }
-
-    fn constant(&mut self, primitive: Primitive, number: i32, text: Text, span: Span) -> Operand {
-        let index = self.checker.program.data.constants.len();
-        if index == limits::CONSTANTS {
-            let message = format!(
-                "rules may hold {} different constants at most",
-                limits::CONSTANTS
-            );
-            self.fail(Diagnostic::error(span, message).help("those of plain facts do not count"));
-        }
-        self.checker.program.data.constants.add([Constant {
-            primitive,
-            number,
-            text,
-        }]);
-        Operand::of_constant(index)
     }
 }

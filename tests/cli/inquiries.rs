@@ -1,0 +1,99 @@
+//! `query`, `explain`, `facts` and `rules` on shaders.
+
+use std::fs;
+
+use crate::sandbox::{BARRIER, POW, Sandbox};
+
+#[test]
+fn query_shows_a_node_as_its_text_and_place() {
+    let sandbox = Sandbox::project("", &[("a.wgsl", POW)]);
+    let table = sandbox.run("query a.wgsl no_pow(at,name)").stdout;
+    assert!(
+        table.ends_with(" `pow(x, 2.0)` a.wgsl:2:12  \"pow\"\n"),
+        "{table}"
+    );
+    let row = &sandbox
+        .run("query a.wgsl builtin_call(at,_) --format json")
+        .json()["rows"][0][0];
+    assert_eq!((&row["line"], &row["column"]), (&2.into(), &12.into()));
+
+    let proof = sandbox
+        .run(&format!("explain a.wgsl no_pow({},_)", row["id"]))
+        .stdout;
+    assert!(
+        proof.contains("← lints/no_pow.dl:4") && proof.contains("└─ builtin_call("),
+        "{proof}"
+    );
+}
+
+#[test]
+fn explain_proves_the_findings_of_a_line() {
+    let sandbox = Sandbox::new(&[("a.wgsl", BARRIER)]);
+    let proof = sandbox.run("explain a.wgsl --line 4").stdout;
+    assert!(
+        proof.starts_with("barrier_uniformity(") && proof.contains("local_invocation_index"),
+        "{proof}"
+    );
+    let quiet = sandbox.run("explain a.wgsl --line 3");
+    assert_eq!(
+        quiet.transcript(),
+        "--- stderr\nNo enabled lint has a finding on line 3.\n--- status 0"
+    );
+}
+
+#[test]
+fn exported_facts_give_the_rows_that_the_module_gives() {
+    let awkward = "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpName %v \"\\\"a\tb\r\nc\\\\ é\"\n\
+                   %int = OpTypeInt 32 0\n%pointer = OpTypePointer Private %int\n%v = OpVariable %pointer Private\n";
+    for (file, text, body, column) in [
+        ("a.spvasm", awkward, "name(_,x)", "symbol"),
+        ("a.wgsl", BARRIER, "non_uniform(x)", "number"),
+    ] {
+        let program =
+            format!(".decl mine(x: {column}) mine(x) :- {body}. .output mine(rfc4180=true)");
+        let sandbox = Sandbox::new(&[(file, text), ("mine.dl", &program)]);
+        assert_eq!(sandbox.run(&format!("facts {file} -D out")).status, 0);
+        let library = fs::read_dir(sandbox.path("out/built-in")).unwrap();
+        let library: String = library
+            .map(|entry| format!(" out/built-in/{}", entry.unwrap().file_name().display()))
+            .collect();
+        let run = sandbox.run(&format!("run out/schema.dl{library} mine.dl -F out"));
+        assert_eq!(run.transcript(), "--- stderr\n--- status 0");
+
+        let direct = sandbox
+            .run(&format!("query {file} {body} --format tsv"))
+            .stdout;
+        assert!(!direct.is_empty());
+        assert_eq!(
+            fs::read_to_string(sandbox.path("mine.csv")).unwrap(),
+            direct
+        );
+    }
+}
+
+#[test]
+fn rules_lists_what_there_is_and_shows_pages() {
+    let sandbox = Sandbox::project("", &[]);
+    let list = sandbox.run("rules").stdout;
+    assert!(
+        [
+            "  no_pow ",
+            "  barrier_uniformity ",
+            "  builtin_call(at: Node, name: symbol)\n"
+        ]
+        .iter()
+        .all(|line| list.contains(line))
+    );
+    for (name, part) in [
+        ("no_pow", "help: multiply instead"),
+        ("builtin_call", "- at: Node. "),
+        ("Stage", "\"fragment\""),
+    ] {
+        assert!(
+            sandbox.run(&format!("rules {name}")).stdout.contains(part),
+            "{name}"
+        );
+    }
+    let wrong = sandbox.run("rules no_pw");
+    assert!(wrong.status == 2 && wrong.stderr.contains("did you mean `no_pow`?"));
+}
