@@ -265,11 +265,11 @@ impl Analysis<'_> {
 
 /// For each relation, whether its proofs can reach an annotated rule, short of a `@[quiet]` one.
 fn talkative(program: &Program) -> Vec<bool> {
-    let mut readers: Vec<_> = program
-        .rules()
-        .flat_map(|rule| rule.premises().map(move |read| (read, rule.head().id())))
-        .collect();
-    readers.sort_unstable();
+    let mut readers = vec![Vec::new(); program.relations().len()];
+    for rule in program.rules() {
+        rule.premises()
+            .for_each(|read| readers[read.index()].push(rule.head().id()));
+    }
     let annotated = program
         .rules()
         .filter(|rule| rule.annotations().next().is_some());
@@ -278,12 +278,7 @@ fn talkative(program: &Program) -> Vec<bool> {
     while let Some(id) = pending.pop() {
         if !talkative[id.index()] && program.relation(id).annotation("quiet").is_none() {
             talkative[id.index()] = true;
-            let from = &readers[readers.partition_point(|&(read, _)| read < id)..];
-            pending.extend(
-                from.iter()
-                    .take_while(|&&(read, _)| read == id)
-                    .map(|&(_, reader)| reader),
-            );
+            pending.append(&mut readers[id.index()]);
         }
     }
     talkative

@@ -52,7 +52,7 @@ impl Index {
     /// The first row that may have `key`, whose first value is `lead`.
     #[inline(always)]
     pub fn first(&self, lead: u32, key: impl IntoIterator<Item = u32>) -> u32 {
-        if lead < self.least || lead > self.most {
+        if self.last.is_empty() || lead < self.least || lead > self.most {
             return NONE;
         }
         let last = self.last[self.bucket(lead, key)].wrapping_sub(1);

@@ -155,6 +155,7 @@ impl Database<'_> {
     fn advance(&mut self, step: &Step, keys: &[Key]) -> bool {
         let row = self.registers[step.out];
         match step.action {
+            Action::ProbeOne | Action::Probe if self.registers[step.more()] == NONE => false,
             Action::ProbeOne => self.probe_one(step, keys, Some(row)),
             Action::Probe => self.probe(step, &keys[step.keys.range()], Some(row)),
             _ => self.offer(step, row + 1),
@@ -194,6 +195,7 @@ impl Database<'_> {
         while row < end {
             if table.cell(row, step.detail) == value {
                 self.registers.load(step.out, table, row);
+                self.registers[step.more()] = index.after(row);
                 return true;
             }
             self.budget.work -= 1;
@@ -222,6 +224,7 @@ impl Database<'_> {
                 .all(|key| table.cell(row, key.column) == self.registers[key.register])
             {
                 self.registers.load(step.out, table, row);
+                self.registers[step.more()] = index.after(row);
                 return true;
             }
             self.budget.work -= 1;
@@ -252,6 +255,7 @@ impl Database<'_> {
                 .all(|key| table.cell(row, key.column) == self.registers[key.register])
             {
                 self.registers.load(step.out, table, row);
+                self.registers[step.more()] = row + 1;
                 return true;
             }
             from = row + 1;
@@ -368,7 +372,7 @@ impl Database<'_> {
 fn ready<'a>(indexes: &'a [Option<Box<Index>>], step: &Step, table: &Table) -> Option<&'a Index> {
     indexes[step.index as usize]
         .as_deref()
-        .filter(|index| index.covered >= table.visible.max(1))
+        .filter(|index| index.covered >= table.visible)
 }
 
 #[inline(never)]

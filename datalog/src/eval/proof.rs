@@ -334,7 +334,7 @@ impl Database<'_> {
             .for_each(|(key, value)| self.registers[key.register] = value);
         let mut step = Step {
             relation,
-            out: first.cell(2),
+            out: first.cell(3),
             keys: crate::program::List::new(0..2),
             ..Step::new(Action::Probe)
         };

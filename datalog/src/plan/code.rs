@@ -101,6 +101,12 @@ impl Register {
 pub(crate) const SHORT_ROW: usize = 4;
 
 impl Step {
+    /// Where a probe notes whether its chain goes on, so that a unique key is not looked up twice.
+    #[inline(always)]
+    pub fn more(&self) -> Register {
+        Register(self.out.0 - 1)
+    }
+
     pub fn new(action: Action) -> Self {
         let (out, inputs, relation, index, detail, keys, negated, old) = Default::default();
         Self {

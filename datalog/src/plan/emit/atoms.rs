@@ -55,6 +55,8 @@ impl Emitter<'_, '_, '_> {
             ..Step::new(action)
         };
         let first: Vec<_> = keys.iter().take(1).map(|key| key.register).collect();
+        // The register before the row is for `Step::more`.
+        self.allocate(1);
         let row = self.push(step, &first, &keys, 1 + operands.len().max(SHORT_ROW));
         self.last().choice = !negated && !whole && action != Action::Member;
         for (column, &operand) in operands.iter().enumerate() {
