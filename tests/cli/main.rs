@@ -1,5 +1,6 @@
 //! The command line, driven as a real process.
 
+mod built_in_lints;
 mod configuration;
 mod docs;
 mod formats;

@@ -13,6 +13,9 @@ impl Writer<'_> {
         self.items();
         self.attributes();
         self.filters();
+        for &name in &self.program.mentioned {
+            self.facts.turned_off_name(name);
+        }
         for (id, info) in self.program.vars.iter().filter(|(_, info)| info.is_checked) {
             self.var(id, info);
         }

@@ -28,6 +28,11 @@ impl Writer<'_> {
                 self.facts.jump_target(node, self.nodes.stmt(target));
             }
         }
+        for &id in &self.program.ast.flag_block_ends {
+            if self.program.stmts[id].function.is_some() {
+                self.facts.ends_flag_block(self.nodes.stmt(id));
+            }
+        }
     }
 
     /// Writes what is particular to the kind of statement. A `continuing` is known by its block.

@@ -23,6 +23,8 @@ pub(crate) struct Ast {
     /// The ids in every [`List`].
     pub listed: Vec<u32>,
     pub tokens: usize,
+    /// The last statement of each block with `@if` that has joined the block around it.
+    pub flag_block_ends: rustc_hash::FxHashSet<StmtId>,
 }
 
 impl Ast {

@@ -290,15 +290,18 @@ impl<'a> Builder<'a> {
             self.conditions.faults.push(Fault::new(span, message));
             return List::EMPTY;
         }
-        let mark = self.mark();
+        let (mark, mut ends) = (self.mark(), Vec::new());
         for id in ast.items(statements) {
             match contents(id) {
-                Some(inner) => self
-                    .stack
-                    .extend(ast.items(inner).map(|id| id.index() as u32)),
+                Some(inner) => {
+                    self.stack
+                        .extend(ast.items(inner).map(|id| id.index() as u32));
+                    ends.extend(ast.items(inner).last());
+                }
                 None => self.stack.push(id.index() as u32),
             }
         }
+        self.ast.flag_block_ends.extend(ends);
         self.list(mark)
     }
 

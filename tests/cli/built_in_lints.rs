@@ -1,0 +1,88 @@
+//! The built-in lints do what their pages and their fixtures in `tests/lints` say.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use insta::assert_snapshot;
+use shadelog_rules::{Lint, Rules};
+
+use crate::sandbox::{Run, Sandbox};
+
+#[test]
+fn the_fixtures_get_the_findings_that_they_expect() {
+    let output = Sandbox::new(&[]).command("test").arg(fixtures()).output();
+    let run = Run::from(output.unwrap());
+    assert_eq!(run.status, 0, "{}", run.transcript());
+}
+
+#[test]
+fn bad_samples_fire_and_good_ones_are_silent() {
+    for lint in wgsl_lints(&Rules::built_in()) {
+        let name = lint.name();
+        let findings = |heading| {
+            let text = sample(lint, heading).unwrap_or_else(|| panic!("{name} lacks {heading}"));
+            Sandbox::new(&[("sample.wgsl", text)]).findings(&only(name, "sample.wgsl"))
+        };
+        let bad = findings("Bad");
+        assert!(
+            !bad.is_empty() && bad.iter().all(|finding| finding.ends_with(name)),
+            "the bad sample of {name} gives {bad:?}"
+        );
+        assert_eq!(findings("Good"), [""; 0], "the good sample of {name}");
+    }
+}
+
+#[test]
+fn every_lint_has_a_page_and_help() {
+    for lint in Rules::built_in().lints() {
+        let name = lint.name();
+        let headings = lint.doc().lines().filter_map(|it| it.strip_prefix("## "));
+        assert_eq!(
+            headings.take(4).collect::<Vec<_>>(),
+            ["What it finds", "Why it matters", "Bad", "Good"],
+            "the page of {name}"
+        );
+        assert!(lint.summary().ends_with('.'), "{name} lacks a summary");
+        assert!(lint.setting("help").is_some(), "{name} lacks help");
+    }
+}
+
+#[test]
+fn every_wgsl_lint_has_a_fixture_whose_report_reads_as_recorded() {
+    for lint in wgsl_lints(&Rules::built_in()) {
+        let name = lint.name();
+        let file = format!("{name}.wgsl");
+        let text = fs::read_to_string(fixtures().join(&file)).unwrap_or_default();
+        assert!(
+            text.contains(&format!("// expect: {name}")),
+            "tests/lints/{file} must expect a finding of {name}"
+        );
+        let run = Sandbox::new(&[(&file, &text)]).run(&format!("analyze {}", only(name, &file)));
+        assert_snapshot!(name, run.transcript());
+    }
+}
+
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/lints")
+}
+
+/// The lints whose samples are WGSL.
+fn wgsl_lints(rules: &Rules) -> Vec<Lint<'_>> {
+    let in_wgsl = |lint: &Lint| sample(*lint, "Bad").is_some();
+    let lints: Vec<_> = rules.lints().filter(in_wgsl).collect();
+    assert!(!lints.is_empty());
+    lints
+}
+
+/// The first WGSL block under a heading of a lint's page.
+fn sample<'r>(lint: Lint<'r>, heading: &str) -> Option<&'r str> {
+    let mut sections = lint.doc().split("\n## ");
+    let section = sections.find(|section| section.starts_with(heading))?;
+    let (_, block) = section.split_once("```wgsl\n")?;
+    Some(block.split_once("```")?.0)
+}
+
+/// The arguments that run one lint alone on `file`.
+fn only(lint: &str, file: &str) -> String {
+    format!("--allow all --enable {lint} {file}")
+}
