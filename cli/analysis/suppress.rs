@@ -1,6 +1,7 @@
 //! Applies the levels that a shader sets for itself.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, HashMap};
 
 use shadelog_facts::{Location, Suppression};
 
@@ -33,7 +34,7 @@ pub fn apply(
     for sweep in sweeps.values_mut() {
         sweep
             .ahead
-            .sort_by_key(|next| std::cmp::Reverse(next.range.span.start));
+            .sort_by_key(|next| Reverse(next.range.span.start));
     }
 
     findings.sort_by(|a, b| a.key().cmp(&b.key()));
@@ -55,7 +56,8 @@ pub fn apply(
 struct Sweep<'a> {
     /// Those that start later, the next one last.
     ahead: Vec<&'a Suppression>,
-    open: Vec<&'a Suppression>,
+    /// For each lint, the length, end and level of those that have started, the shortest first.
+    open: HashMap<&'a str, BinaryHeap<Reverse<(usize, usize, &'a str)>>>,
 }
 
 impl Sweep<'_> {
@@ -63,11 +65,20 @@ impl Sweep<'_> {
     fn level(&mut self, lint: &str, at: &Location) -> Option<Level> {
         let offset = at.span.start;
         while let Some(next) = self.ahead.pop_if(|next| next.range.span.start <= offset) {
-            self.open.push(next);
+            let Suppression {
+                lint,
+                severity,
+                range,
+            } = next;
+            let open = self.open.entry(lint.text()).or_default();
+            open.push(Reverse((range.span.len(), range.span.end, severity)));
         }
-        self.open.retain(|open| open.range.span.end > offset);
-        let about_lint = self.open.iter().filter(|open| open.lint.text() == lint);
-        let innermost = about_lint.min_by_key(|open| open.range.span.len())?;
-        Level::from_word(innermost.severity)
+        let open = self.open.get_mut(lint)?;
+        loop {
+            match *open.peek()? {
+                Reverse((_, end, severity)) if end > offset => return Level::from_word(severity),
+                _ => open.pop(),
+            };
+        }
     }
 }

@@ -28,7 +28,8 @@ pub struct Flow {
     result: Option<Node>,
     /// For each pointer parameter: its contents, and the node that the caller sees afterwards.
     outputs: Vec<(Local, Node)>,
-    returned: Vec<(Node, Node)>,
+    /// Where the function's exits meet, if it has pointer parameters.
+    returns: Option<Join>,
 }
 
 /// Where the `break`s and `continue`s of a loop or a switch go.
@@ -93,8 +94,18 @@ impl Flow {
             targets: Vec::new(),
             result: None,
             outputs: Vec::new(),
-            returned: Vec::new(),
+            returns: None,
         }
+    }
+
+    /// Bounds the work. Past `steps` the graph is left unfinished, and must be thrown away.
+    pub fn set_budget(&mut self, steps: usize) {
+        self.values.budget = Some(steps);
+    }
+
+    /// Whether the budget has run out.
+    pub fn is_exhausted(&self) -> bool {
+        self.values.is_exhausted()
     }
 
     /// The node that says whether all invocations are here together.
@@ -120,6 +131,7 @@ impl Flow {
         facts.function_output(self.function, slot, after);
         let local = self.declare(parameter, before);
         self.outputs.push((local, after));
+        self.returns = Some(self.values.join());
         local
     }
 
@@ -168,23 +180,23 @@ impl Flow {
         self.jump(facts, at, Role::Return, Exits::RETURN);
     }
 
-    /// Ends the function.
-    pub fn finish(mut self, facts: &mut Facts) {
+    /// Ends the function, and returns the steps that it took.
+    pub fn finish(mut self, facts: &mut Facts) -> usize {
         // Tint takes the end of the body for an exit even where it cannot be reached.
         self.hand_back();
-        self.returned.sort_unstable();
-        self.returned.dedup();
-        for (output, value) in self.returned {
-            facts.depends(output, value);
+        if let Some(returns) = self.returns {
+            self.values.resume(facts, returns);
         }
+        for (local, output) in self.outputs {
+            facts.depends(output, self.values.get(local));
+        }
+        self.values.steps
     }
 
     fn hand_back(&mut self) {
-        let contents = self
-            .outputs
-            .iter()
-            .map(|&(local, output)| (output, self.values.get(local)));
-        self.returned.extend(contents);
+        if let Some(returns) = &mut self.returns {
+            self.values.arrive(returns);
+        }
     }
 
     /// Passes control through a point of its own, so that a story can name the jump.

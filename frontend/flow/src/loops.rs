@@ -5,6 +5,9 @@ use shadelog_facts::{Facts, Node, Role};
 use crate::values::Mark;
 use crate::{Exits, Flow, Local, Target};
 
+/// What an assignment costs each loop around it, against one entry of a scan of the log.
+const STEPS_PER_ASSIGNMENT: usize = 64;
+
 /// How a loop is written. Tint draws the back edges of each a little differently.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum LoopKind {
@@ -48,6 +51,7 @@ impl Flow {
         let (control, before) = (self.control, self.exits);
         let head = facts.node_at(at);
         facts.control_state(head);
+        self.values.steps += STEPS_PER_ASSIGNMENT * assigned.len();
         assigned.sort_unstable();
         assigned.dedup();
         let mut back_edges = vec![(head, control)];

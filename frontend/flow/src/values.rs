@@ -13,6 +13,10 @@ pub(crate) struct Values {
     /// Each change, with the value before it. Undoing is logged too, as joins must see it.
     log: Vec<(Local, Node)>,
     scans: u32,
+    /// The work done so far. It grows with variables times the square of their depth.
+    pub steps: usize,
+    /// The steps after which no more work is done.
+    pub budget: Option<usize>,
 }
 
 struct Tracked {
@@ -68,6 +72,10 @@ impl Values {
         if old != value {
             self.log.push((local, old));
         }
+    }
+
+    pub(crate) fn is_exhausted(&self) -> bool {
+        self.budget.is_some_and(|budget| self.steps > budget)
     }
 
     pub(crate) fn mark(&self) -> Mark {
@@ -136,7 +144,11 @@ impl Values {
     /// The variables that differ from what they were at `mark`, with their values then.
     fn changed_since(&mut self, mark: Mark) -> Vec<(Local, Node)> {
         self.scans += 1;
+        self.steps += self.log.len() - mark.log;
         let mut changed = Vec::new();
+        if self.is_exhausted() {
+            return changed;
+        }
         for &(local, old) in &self.log[mark.log..] {
             let tracked = &mut self.locals[local.0 as usize];
             let first = std::mem::replace(&mut tracked.scan, self.scans) != self.scans;

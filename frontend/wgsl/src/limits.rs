@@ -12,6 +12,15 @@ pub(crate) const STATEMENT_DEPTH: u32 = 512;
 /// Constants and types that each need the next, and that are declared in the opposite order.
 pub(crate) const DECLARATION_DEPTH: u32 = 50_000;
 
+/// Such declarations and the levels of their expressions, all together. Each takes stack.
+pub(crate) const RECURSION: u32 = 200_000;
+
+/// Imports with `*` in one module. Each name is sought in all of them.
+pub(crate) const WILDCARDS: usize = 256;
+
+/// Steps in building the dependence graph: about the square of each variable's depth, summed.
+pub(crate) const FLOW_STEPS: usize = 100_000_000;
+
 /// Nodes of the dependence graph, which grows with variables times the depth of their assignments.
 pub(crate) const NODES: usize = 12_000_000;
 

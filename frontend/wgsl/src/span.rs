@@ -92,7 +92,9 @@ impl Fault {
 
     /// Suggests the one of `candidates` that `name` is a misspelling of.
     pub fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
-        match shadelog_facts::nearest(name, candidates) {
+        // Any two letters are one edit apart.
+        let is_letter = name.chars().nth(1).is_none();
+        match shadelog_facts::nearest(name, candidates).filter(|_| !is_letter) {
             Some(near) => self.help(format!("did you mean `{near}`?")),
             None => self,
         }
@@ -115,11 +117,14 @@ impl Fault {
 /// `text` on one line, and cut to a length that suits a message.
 pub(crate) fn excerpt(text: &str) -> String {
     const LONGEST: usize = 60;
-    let mut spaced = text
+    // Nested expressions would otherwise each be read to their end.
+    const READ: usize = 1000;
+    let start = &text[..text.floor_char_boundary(READ)];
+    let mut spaced = start
         .split_whitespace()
         .flat_map(|word| word.chars().chain([' ']));
     let mut short: String = spaced.by_ref().take(LONGEST).collect();
-    let is_cut = spaced.any(|c| c != ' ');
+    let is_cut = start.len() < text.len() || spaced.any(|c| c != ' ');
     short.truncate(short.trim_end().len());
     if is_cut {
         short.push('…');

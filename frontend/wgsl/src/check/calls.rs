@@ -198,6 +198,7 @@ impl Checker<'_> {
             .filter(|_| matches!(returns, Returns::View));
         let view = view.map(|view| View {
             is_whole: false,
+            is_call: true,
             ..view
         });
         ExprInfo {

@@ -159,6 +159,7 @@ impl Checker<'_> {
                 info.view = init.and_then(|init| {
                     Some(View {
                         is_aliased: true,
+                        is_call: false,
                         ..init.view?
                     })
                 });
@@ -177,6 +178,7 @@ impl Checker<'_> {
                 root: id,
                 is_whole: true,
                 is_aliased: false,
+                is_call: false,
             });
         }
         self.out.vars[id] = info;

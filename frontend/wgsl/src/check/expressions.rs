@@ -79,13 +79,14 @@ impl Checker<'_> {
         id: ExprId,
         parts: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<T> {
+        let start = self.out.ast.exprs[id].span.start;
+        let at = Span::new(start, start);
         if self.cx.expression_depth >= limits::EXPRESSION_DEPTH {
-            let start = self.out.ast.exprs[id].span.start;
-            return Err(too_deep(
-                Span::new(start, start),
-                "this expression is",
-                limits::EXPRESSION_DEPTH,
-            ));
+            return Err(too_deep(at, "this expression is", limits::EXPRESSION_DEPTH));
+        }
+        if self.stack >= limits::RECURSION {
+            let what = "with the declarations that need it, this expression is";
+            return Err(too_deep(at, what, limits::RECURSION));
         }
         self.nested(|this| {
             this.cx.expression_depth += 1;
@@ -95,16 +96,19 @@ impl Checker<'_> {
 
     fn number(&mut self, span: Span) -> Checked<ExprInfo> {
         let text = self.out.sources.text(span);
-        let malformed = || {
-            Fault::new(
-                span,
-                format!(
-                    "`{}` is malformed, or too large for its type",
-                    excerpt(text)
-                ),
-            )
-        };
-        let (value, scalar) = Value::parse(text).ok_or_else(malformed)?;
+        let (value, scalar) = Value::parse(text).ok_or_else(|| {
+            let digits = text.strip_suffix(['i', 'u']).unwrap_or(text);
+            let (digits, radix) = digits
+                .strip_prefix("0x")
+                .map_or((digits, 10), |hex| (hex, 16));
+            let why = match digits.chars().next() {
+                _ if !digits.chars().all(|c| c.is_digit(radix)) => "is not a number",
+                Some('0') if radix == 10 => "starts with a zero, which an integer must not",
+                Some(_) => "is too large for its type",
+                None => "has no digits",
+            };
+            Fault::new(span, format!("`{}` {why}", excerpt(text)))
+        })?;
         Ok(self.literal(value, scalar))
     }
 

@@ -88,6 +88,8 @@ struct Checker<'a> {
     out: Program,
     faults: Vec<Fault>,
     modules: Arena<Module>,
+    /// The modules, by the names of their files.
+    loaded: FxHashMap<String, ModuleId>,
     /// What each module's names mean, and the predeclared names that it has used.
     scope: FxHashMap<(ModuleId, Symbol), Entry>,
     progress: FxHashMap<Decl, Progress>,
@@ -144,6 +146,7 @@ impl<'a> Checker<'a> {
             out,
             faults,
             modules,
+            loaded: FxHashMap::default(),
             scope,
             progress,
             pending,
@@ -159,10 +162,15 @@ impl<'a> Checker<'a> {
     fn recover<T>(&mut self, outcome: Checked<T>) -> Option<T> {
         match outcome {
             Ok(value) => return Some(value),
-            Err(Stop::Fault(fault)) if self.faults.len() < MOST_FAULTS => self.faults.push(*fault),
+            Err(Stop::Fault(fault)) if self.is_news(fault.span) => self.faults.push(*fault),
             Err(_) => {}
         }
         None
+    }
+
+    /// Whether a fault at `span` would be reported. Each use of a broken import leads back to it.
+    fn is_news(&self, span: Span) -> bool {
+        self.faults.len() < MOST_FAULTS && self.faults.iter().all(|known| known.span != span)
     }
 
     /// Runs one level of recursion, which leaves the context as it found it.

@@ -1,5 +1,6 @@
 //! WESL's modules: loading them, and following paths through them.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -12,7 +13,7 @@ use super::{Checked, Checker, Stop};
 use crate::arena::Id;
 use crate::span::{Fault, Span};
 use crate::syntax::ast::{Attribute, Decl, ExprId, Function, Ident, Import, Item};
-use crate::{Anchor, HostValue, syntax};
+use crate::{Anchor, HostValue, limits, syntax};
 
 pub(super) type ModuleId = Id<Module>;
 
@@ -48,12 +49,8 @@ const MOST_HOPS: u32 = 64;
 impl Checker<'_> {
     /// Parses a module, if it is new, and enters its names.
     pub(super) fn load(&mut self, source: &Arc<Source>) -> Checked<ModuleId> {
-        if let Some((id, known)) = self
-            .modules
-            .iter()
-            .find(|(_, m)| m.source.name == source.name)
-        {
-            return if known.is_broken {
+        if let Some(&id) = self.loaded.get(&source.name) {
+            return if self.modules[id].is_broken {
                 Err(Stop::Reported)
             } else {
                 Ok(id)
@@ -79,6 +76,7 @@ impl Checker<'_> {
             reached,
             filter,
         });
+        self.loaded.insert(self.modules[id].source.name.clone(), id);
         let unit = unit?;
         let out = &mut self.out;
         out.exprs.cover(&out.ast.exprs);
@@ -89,9 +87,7 @@ impl Checker<'_> {
             out.mentioned
                 .extend(syntax::names_in(out.sources.text(disabled), self.facts));
         }
-        for comment in unit.comments {
-            self.suppress_line(comment);
-        }
+        self.suppress_lines(&unit.comments);
         self.scope.reserve(unit.items.len());
         for (item, attributes, whole) in unit.items {
             self.suppress_all(attributes, whole);
@@ -118,7 +114,23 @@ impl Checker<'_> {
                 let entry = Entry::Import(module.imports.len() - 1);
                 return self.bind(id, name, entry);
             }
-            Item::Import(Import { path, name: None }) => module.wildcards.push(path),
+            Item::Import(Import { path, name: None }) => {
+                let at = path
+                    .last()
+                    .map_or(Span::new(file.start, file.start), |last| last.span);
+                match module.wildcards.len().cmp(&limits::WILDCARDS) {
+                    Ordering::Less => module.wildcards.push(path),
+                    Ordering::Equal => {
+                        module.wildcards.push(path);
+                        let message = format!(
+                            "the module has more than {} imports with `*`",
+                            limits::WILDCARDS
+                        );
+                        return Err(Fault::new(at, message).into());
+                    }
+                    Ordering::Greater => {}
+                }
+            }
             Item::ConstAssert(condition) => self.tasks.push_back((id, Task::Assertion(condition))),
             Item::Diagnostic(directive) => {
                 let outer = module.filter;
@@ -211,7 +223,7 @@ impl Checker<'_> {
                 if self.out.mentioned.contains(&item.name) {
                     fault =
                         fault.help("it may need a flag that is off: set it with `--define FLAG`");
-                } else if self.faults.len() < super::MOST_FAULTS {
+                } else if self.is_news(item.span) {
                     fault = fault.suggest(name, self.names_of(module));
                 }
                 Err(fault.into())

@@ -177,6 +177,16 @@ impl Checker<'_> {
             .map(|((_, name), _)| self.name(*name))
     }
 
+    /// Where the current function declares `name`.
+    fn out_of_scope(&self, name: Symbol) -> Option<Span> {
+        let ast = &self.out.ast;
+        let body = ast.stmts[ast.functions[self.cx.function?].body].span;
+        let mut idents = ast.vars.iter().map(|(_, var)| var.ident);
+        let found = idents
+            .find(|ident| ident.name == name && (body.start..body.end).contains(&ident.span.start));
+        Some(found?.span)
+    }
+
     fn unknown(&self, symbol: Symbol, span: Span) -> Stop {
         if self.faults.len() >= MOST_FAULTS {
             return Stop::Reported;
@@ -186,6 +196,12 @@ impl Checker<'_> {
         if self.out.mentioned.contains(&symbol) {
             return fault
                 .help("it may need a flag that is off: set it with `--define FLAG`")
+                .into();
+        }
+        if let Some(local) = self.out_of_scope(symbol) {
+            return fault
+                .note(local, "one of that name is declared here")
+                .help("a local can be used only after its declaration, and within its block")
                 .into();
         }
         let locals = self

@@ -31,7 +31,8 @@ const TEXTURES: &str = "texture_1d texture_1d_array texture_2d texture_2d_array 
     texture_depth_multisampled_2d texture_external texture_storage_1d texture_storage_1d_array \
     texture_storage_2d texture_storage_2d_array texture_storage_3d";
 
-const OPAQUE: &str = "acceleration_structure ray_query hit_object buffer coop_mat8x8 coop_mat16x16";
+const OPAQUE: &str = "acceleration_structure ray_query hit_object buffer texel_buffer \
+    coop_mat8x8 coop_mat16x16";
 
 /// Only for suggestions: the rest are known by their form.
 const COMMON: &str = "bool i32 u32 f32 f16 array atomic ptr binding_array sampler sampler_comparison \
@@ -160,7 +161,17 @@ impl Checker<'_> {
         span: Span,
     ) -> Checked<TypeId> {
         let [first, second, third] = [0, 1, 2].map(|n| self.out.ast.nth(template, n));
-        let lacking = || Fault::new(span, "this type lacks an argument in `<…>`");
+        let lacking = || {
+            let example = match generator {
+                Generator::Pointer => "ptr<function, u32>",
+                Generator::Array => "array<u32, 4>",
+                Generator::BindingArray => "binding_array<texture_2d<f32>, 4>",
+                Generator::Atomic => "atomic<u32>",
+                Generator::Matrix(..) => "mat4x4<f32>",
+                _ => "vec3<f32>",
+            };
+            Fault::new(span, format!("expected a type in `<…>`, as in `{example}`"))
+        };
         let ty = match generator {
             Generator::Vector(_) | Generator::Matrix(..) | Generator::Atomic => {
                 let inner = self.ty(first.ok_or_else(lacking)?)?;

@@ -122,6 +122,8 @@ pub(crate) struct View {
     pub is_whole: bool,
     /// Whether the root is reached through a `let`.
     pub is_aliased: bool,
+    /// Whether the view starts from a call of `bufferView`, and not from a name.
+    pub is_call: bool,
 }
 
 #[derive(Clone, Copy, Default)]

@@ -1,13 +1,13 @@
 //! Statements: their scopes, their jumps and their behaviours.
 
-use shadelog_facts::Behavior;
+use shadelog_facts::{Behavior, Keyword};
 
-use super::program::{Behaviors, Class, Holder};
-use super::{Checked, Checker, too_deep};
+use super::program::{Behaviors, Class, Holder, Meaning};
+use super::{Checked, Checker, Stop, too_deep};
 use crate::arena::List;
 use crate::limits;
 use crate::span::{Fault, Span};
-use crate::syntax::ast::{Attribute, Case, ExprId, ForHeader, Stmt, StmtId, StmtKind};
+use crate::syntax::ast::{Attribute, Case, ExprId, ForHeader, Stmt, StmtId, StmtKind, Var};
 
 impl Checker<'_> {
     /// Checks a statement. A fault in it does not stop the next from being checked.
@@ -100,7 +100,7 @@ impl Checker<'_> {
                         self.out.assigned.push(view.root)
                     }
                     _ if self.faults.is_empty() => {
-                        return Err(self.misused(target, "a variable to assign to"));
+                        return Err(self.unassignable(target));
                     }
                     _ => {}
                 }
@@ -112,6 +112,27 @@ impl Checker<'_> {
             StmtKind::Discard => {}
         }
         Ok(next())
+    }
+
+    fn unassignable(&self, target: ExprId) -> Stop {
+        let Meaning::Var(var) = self.out.exprs[target].meaning else {
+            return self.misused(target, "a variable to assign to");
+        };
+        let Var { ident, keyword, .. } = self.out.ast.vars[var];
+        let name = self.name(ident.name);
+        let help = match keyword {
+            _ if self.out.vars[var].view.is_some() => {
+                format!("write `*{name}` for what it points to")
+            }
+            Keyword::Parameter => "copy it to a `var`, and change that".to_owned(),
+            _ => format!("declare it with `var` instead of `{}`", keyword.word()),
+        };
+        let message = format!("`{name}` is not a variable, so it cannot be assigned");
+        let fault = Fault::new(self.out.ast.exprs[target].span, message);
+        fault
+            .note(ident.span, "it is declared here")
+            .help(help)
+            .into()
     }
 
     /// Checks an expression whose fault should not hide those of the blocks beside it.

@@ -31,7 +31,15 @@ impl Checker<'_> {
     }
 
     /// A comment after code covers its own line; one that stands alone covers the next line of code.
-    pub(super) fn suppress_line(&mut self, comment: Span) {
+    pub(super) fn suppress_lines(&mut self, comments: &[Span]) {
+        let mut next_line = Span::default();
+        for &comment in comments {
+            self.suppress_line(comment, &mut next_line);
+        }
+    }
+
+    /// `next_line` is kept from one comment to the next, as a whole run of them shares it.
+    fn suppress_line(&mut self, comment: Span, next_line: &mut Span) {
         let place = self.out.sources.locate(comment);
         let (text, base) = (&place.source.text, comment.start - place.span.start as u32);
         let span = |start: usize, end: usize| Span::new(base + start as u32, base + end as u32);
@@ -52,14 +60,13 @@ impl Checker<'_> {
             .next()
             .unwrap_or_default();
         let range = if before.trim().is_empty() {
-            let start =
-                skip_trivia(text, place.span.end, base, &mut Vec::new()).unwrap_or(text.len());
-            span(
-                start,
-                text[start..]
-                    .find(is_line_break)
-                    .map_or(text.len(), |length| start + length),
-            )
+            if next_line.start < comment.end {
+                let start =
+                    skip_trivia(text, place.span.end, base, &mut Vec::new()).unwrap_or(text.len());
+                let length = text[start..].find(is_line_break);
+                *next_line = span(start, length.map_or(text.len(), |length| start + length));
+            }
+            *next_line
         } else {
             span(place.span.start - before.len(), place.span.end)
         };

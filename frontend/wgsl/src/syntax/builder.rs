@@ -4,6 +4,7 @@ use shadelog_facts::{Keyword, Symbol};
 
 use super::ast::*;
 use super::conditions::{Chain, Conditions};
+use super::errors::stray_word;
 use super::operator::BinaryOp;
 use crate::arena::{Id, List};
 use crate::limits;
@@ -149,8 +150,7 @@ impl<'a> Builder<'a> {
     pub fn visibility(&mut self, word: Ident) {
         let text = self.conditions.text(word.span);
         if !matches!(text, "public" | "private") {
-            let message = format!("expected a declaration, found `{text}`");
-            self.conditions.faults.push(Fault::new(word.span, message));
+            self.conditions.faults.push(stray_word(word.span, text));
         }
     }
 

@@ -60,12 +60,6 @@ impl<'a> Conditions<'a> {
             };
         }
         if was_taken || !holds {
-            // What was turned off within this node is now covered by it.
-            while self
-                .disabled
-                .pop_if(|last| last.start >= attribute.span.end && last.end <= end)
-                .is_some()
-            {}
             self.disabled.push(Span::new(attribute.span.end, end));
         }
         holds && !was_taken

@@ -3,10 +3,11 @@
 use lalrpop_util::ParseError;
 
 use super::token::Token;
+use super::trivia::is_line_break;
 use crate::span::{Fault, Span, excerpt};
 
 /// Terminals that may start each kind of phrase; the first shows that the phrase is expected.
-const PHRASES: [(&str, &str); 4] = [
+const PHRASES: [(&str, &str); 5] = [
     (
         "a declaration",
         "struct alias fn var const override const_assert enable diagnostic import @name @name( { ; name",
@@ -16,8 +17,11 @@ const PHRASES: [(&str, &str); 4] = [
         "discard if switch loop for while break continue continuing return var let const const_assert _ { ; @name @name( number true false ( - ! ~ * & name",
     ),
     ("an expression", "number true false ( - ! ~ * & name"),
-    ("an operator", "operator - * & . [ ( :: < +="),
+    ("an operator", "operator - * & . [ ( +="),
+    ("an assignment or a call", "+= ++ = . [ ("),
 ];
+
+const DECLARATION: &str = "a declaration starts with a keyword, as in `var x: f32` or `fn f()`";
 
 pub(super) fn explain(error: ParseError<u32, Token, Box<Fault>>, source: &str, base: u32) -> Fault {
     let at = |offset: u32| (offset - base) as usize;
@@ -44,21 +48,74 @@ pub(super) fn explain(error: ParseError<u32, Token, Box<Fault>>, source: &str, b
             return Fault::new(Span::new(start, start), "unexpected text");
         }
     };
-    let expected = describe(&expected);
-    let fault = Fault::new(span, format!("expected {expected}, found {found}"));
-    let before = source[..at(span.start)].trim_end();
-    if expected.contains("`;`") && source[before.len()..at(span.start)].contains('\n') {
-        return fault.help("the line before may lack its `;`");
+    let expected: Vec<_> = expected.iter().map(|word| word.trim_matches('"')).collect();
+    let (before, text) = (
+        source[..at(span.start)].trim_end(),
+        &source[at(span.start)..at(span.end)],
+    );
+    let wants = |terminal| expected.contains(&terminal);
+    if text == "<" && wants("<") {
+        return Fault::new(span, "this `<` has no matching `>`");
     }
-    fault
+    // Any name at module scope is first taken for `public` or `private`.
+    let word = before
+        .rsplit(|c| !unicode_ident::is_xid_continue(c))
+        .next()
+        .unwrap_or_default();
+    if wants("struct") && !wants(";") && !wants("{") && !matches!(word, "" | "public" | "private") {
+        let end = base + before.len() as u32;
+        return stray_word(Span::new(end - word.len() as u32, end), word);
+    }
+    let fault = Fault::new(
+        span,
+        format!("expected {}, found {found}", describe(&expected)),
+    );
+    let is_on_new_line = source[before.len()..at(span.start)].contains(is_line_break);
+    let help = match text {
+        "" | "fn" | "struct" if wants("discard") => "a block above may lack its `}`",
+        "let" if wants("struct") => "outside a function, write `const`",
+        ";" if wants("}") && wants(",") => "the members of a struct end with `,`",
+        "++" | "--" => "this stands only after a variable, as a statement of its own",
+        _ if wants(";") && !wants("a name") && is_on_new_line => "the line before may lack its `;`",
+        _ if wants("+=") && text.starts_with(char::is_alphabetic) => DECLARATION,
+        _ if expected == ["a name"] && Token::keyword(text).is_some() => {
+            "a keyword cannot be a name"
+        }
+        _ => return fault,
+    };
+    fault.help(help)
+}
+
+/// The error for a name that stands where a declaration should start.
+pub(super) fn stray_word(span: Span, word: &str) -> Fault {
+    let keywords = [
+        "alias",
+        "const",
+        "const_assert",
+        "diagnostic",
+        "enable",
+        "fn",
+        "import",
+        "override",
+        "requires",
+        "struct",
+        "var",
+    ];
+    let message = format!("expected a declaration, found `{}`", excerpt(word));
+    Fault::new(span, message)
+        .help(DECLARATION)
+        .suggest(word, keywords)
 }
 
 /// The terminals as a short list, with those that start a phrase named by the phrase.
-fn describe(terminals: &[String]) -> String {
-    let mut left: Vec<_> = terminals
-        .iter()
-        .map(|terminal| terminal.trim_matches('"'))
-        .collect();
+fn describe(terminals: &[&str]) -> String {
+    let mut left = terminals.to_vec();
+    // What may follow any name, or come before any block, is seldom what is missing.
+    left.retain(|&terminal| match terminal {
+        "<" | "::" | "else" => terminals.len() == 1,
+        "@name" => !terminals.contains(&"{"),
+        _ => true,
+    });
     let last_word = |terminal: &&str| terminal.rsplit(' ').next().unwrap_or_default().to_owned();
     let mut phrases = Vec::new();
     for (phrase, starts) in PHRASES {

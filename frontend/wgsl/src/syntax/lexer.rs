@@ -306,7 +306,11 @@ impl<'a> Lexer<'a> {
         } else {
             format!("U+{:04X}", u32::from(c))
         };
-        Fault::new(self.span(start), format!("unexpected character {shown}"))
+        let fault = Fault::new(self.span(start), format!("unexpected character {shown}"));
+        if c == '?' {
+            return fault.help("WGSL has no `?:`: write `select(if_false, if_true, condition)`");
+        }
+        fault
     }
 
     fn preprocessor(&mut self) -> Fault {

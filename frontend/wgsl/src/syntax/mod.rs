@@ -51,12 +51,16 @@ pub(crate) fn parse(
     let parsed = grammar::UnitParser::new().parse(&mut builder, &mut lexer);
     builder.ast.tokens = lexer.tokens;
     let Conditions {
-        disabled, faults, ..
+        mut disabled,
+        faults,
+        ..
     } = builder.conditions;
     if let Some(fault) = faults.into_iter().next() {
         return Err(fault);
     }
     parsed.map_err(|error| errors::explain(error, source, base))?;
+    disabled.sort_unstable_by_key(|span| span.start);
+    disabled.dedup_by(|inner, outer| inner.end <= outer.end);
     Ok(Unit {
         items: builder.items,
         disabled,

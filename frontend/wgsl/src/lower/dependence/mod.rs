@@ -29,31 +29,42 @@ impl Writer<'_> {
         let program = self.program;
         let mut locals = Arena::default();
         locals.cover(&program.ast.vars);
+        let mut steps = 0;
         for declared in &program.decls {
             let Decl::Function(id) = declared.decl else {
                 continue;
             };
-            let flow = Flow::new(self.facts, self.nodes.function(id));
-            Walk {
+            let function = program.ast.functions[id];
+            if let Some(stage) = program.functions[id].stage {
+                for parameter in program.ast.items(function.parameters) {
+                    if steps <= limits::FLOW_STEPS {
+                        steps += self.stage_inputs(parameter, stage);
+                    }
+                }
+            }
+            let mut flow = Flow::new(self.facts, self.nodes.function(id));
+            flow.set_budget(limits::FLOW_STEPS.saturating_sub(steps));
+            steps += Walk {
                 out: self,
                 flow,
                 locals: &mut locals,
                 depth: 0,
-                owner: (program.ast.functions[id].body, 0),
+                owner: (function.body, 0),
             }
             .function(id);
-            if self.facts.node_count() > limits::NODES {
-                let message = format!(
-                    "the module's data flow has more than {} nodes",
-                    limits::NODES
-                );
-                return Err(Fault::new(program.ast.functions[id].ident.span, message));
+            if steps > limits::FLOW_STEPS || self.facts.node_count() > limits::NODES {
+                let message = "the module's data flow is too large to follow";
+                let help = "it grows with the variables assigned times the depth of their blocks, \
+                    and with the inputs of entry points";
+                return Err(Fault::new(function.ident.span, message).help(help));
             }
         }
         Ok(())
     }
 
-    fn stage_inputs(&mut self, parameter: VarId, stage: Stage) {
+    /// Returns the steps taken, as many entry points may share one large struct.
+    fn stage_inputs(&mut self, parameter: VarId, stage: Stage) -> usize {
+        const STEPS_PER_ROW: usize = 100;
         let (program, node) = (self.program, self.nodes.var(parameter));
         let mut parts = vec![(Node::from(node), program.ast.vars[parameter].attributes)];
         if let Type::Struct(record) = program.types.all[program.vars[parameter].ty] {
@@ -68,31 +79,31 @@ impl Writer<'_> {
                 .filter_map(part)
                 .collect();
         }
+        let mut steps = 0;
         for (part, attributes) in parts {
+            steps += STEPS_PER_ROW + attributes.len();
             let builtin = self
                 .builtin_value(attributes)
                 .unwrap_or_else(|| self.facts.symbol("location"));
             self.facts.stage_input(node, part, builtin, stage);
         }
+        steps
     }
 }
 
 impl Walk<'_, '_> {
-    fn function(mut self, id: Id<Function>) {
+    fn function(mut self, id: Id<Function>) -> usize {
         let program = self.out.program;
         let function = program.ast.functions[id];
         for (position, parameter) in program.ast.items(function.parameters).enumerate() {
             let node = self.out.nodes.var(parameter).into();
-            if let Some(stage) = program.functions[id].stage {
-                self.out.stage_inputs(parameter, stage);
-            }
             self.flow.parameter(self.out.facts, position, node);
             if program.vars[parameter].memory.is_some() {
                 self.locals[parameter] = Some(self.flow.pointee(self.out.facts, position, node));
             }
         }
         self.body(function.body);
-        self.flow.finish(self.out.facts);
+        self.flow.finish(self.out.facts)
     }
 
     /// Walks a block that is part of a function or of another statement.
@@ -107,7 +118,9 @@ impl Walk<'_, '_> {
 
     fn sequence(&mut self, statements: List<Stmt>) {
         for id in self.out.program.ast.items(statements) {
-            if !self.flow.is_live() || self.out.facts.node_count() > limits::NODES {
+            let is_too_large =
+                self.flow.is_exhausted() || self.out.facts.node_count() > limits::NODES;
+            if !self.flow.is_live() || is_too_large {
                 break;
             }
             self.nested(|this| this.statement(id));
@@ -182,8 +195,11 @@ impl Walk<'_, '_> {
         let view = self.out.program.exprs[target].view;
         let tracked = view.and_then(|view| Some((self.locals[view.root]?, view.is_whole)));
         let old = tracked.map(|(local, _)| self.flow.load(local));
-        if is_update {
-            self.load(target);
+        // An update reads what the graph tracks, in whichever address space, as it does in Tint.
+        match tracked {
+            Some((local, _)) if is_update => self.load_tracked(target, local),
+            None if is_update => self.load(target),
+            _ => {}
         }
         let value = value.map_or(address, |value| self.value(value));
         self.shared_access(target);

@@ -2,7 +2,7 @@
 //! until it is loaded.
 
 use shadelog_facts::{Access, Keyword, Node, Role, Space};
-use shadelog_flow::{Pointee, Store};
+use shadelog_flow::{Local, Pointee, Store};
 
 use super::Walk;
 use crate::arena::{Id, List};
@@ -106,13 +106,18 @@ impl Walk<'_, '_> {
         match self.locals[view.root] {
             // Through a `let`, Tint tracks any pointer parameter like a local variable.
             Some(local) if space == Space::Function || view.is_aliased => {
-                self.out
-                    .facts
-                    .loaded_version(self.out.nodes.expr(id), self.flow.load(local));
-                self.out.facts.depends(node, self.flow.load(local));
+                self.load_tracked(id, local)
             }
+            // Tint sees no load where the result of `bufferView` is read without a `let` between.
+            _ if view.is_call => {}
             _ => self.untracked(node, view),
         }
+    }
+
+    pub(super) fn load_tracked(&mut self, id: ExprId, local: Local) {
+        let (node, version) = (self.out.nodes.expr(id), self.flow.load(local));
+        self.out.facts.loaded_version(node, version);
+        self.out.facts.depends(node, version);
     }
 
     fn memory(&self, view: View) -> (Space, Access) {
