@@ -44,8 +44,8 @@ pub struct Inquiry<'r> {
 }
 
 enum Rows<'r> {
-    Plain(Database<'r>),
-    Module(Analysis<'r>, &'r Ruleset),
+    Plain(Box<Database<'r>>),
+    Module(Box<Analysis<'r>>, &'r Ruleset),
 }
 
 impl Target {
@@ -74,7 +74,7 @@ impl Target {
                 query,
             )?;
             let database = plain::open(&program, &self.fact_dir, row_limit)?;
-            return ask(&mut Inquiry::new(&program, Rows::Plain(database)));
+            return ask(&mut Inquiry::new(&program, Rows::Plain(database.into())));
         }
 
         let (workspace, input) = (Workspace::new(options, levels), self.input());
@@ -91,7 +91,7 @@ impl Target {
         analysis.database_mut().set_row_limit(row_limit);
         ask(&mut Inquiry::new(
             ruleset.rules.program(),
-            Rows::Module(analysis, &ruleset),
+            Rows::Module(analysis.into(), &ruleset),
         ))
     }
 }
