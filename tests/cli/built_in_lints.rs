@@ -62,6 +62,17 @@ fn every_wgsl_lint_has_a_fixture_whose_report_reads_as_recorded() {
     }
 }
 
+#[test]
+fn configured_limits_replace_the_defaults() {
+    let shader = "@compute @workgroup_size(32, 16)\nfn main() {}\n";
+    let findings = |most: u32| {
+        let config = format!("[limits]\nmax_compute_invocations_per_workgroup = {most}\n");
+        Sandbox::new(&[("shadelog.toml", &config), ("a.wgsl", shader)]).findings("a.wgsl")
+    };
+    assert_eq!(findings(512), [""; 0]);
+    assert_eq!(findings(511), ["a.wgsl:1:10 warning exceeds_default_limit"]);
+}
+
 fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/lints")
 }

@@ -24,7 +24,7 @@ fn by_lane(@builtin(local_invocation_index) lane: u32) {
     let right = lane + 1;
     cells[right] = 0; // expect: index_out_of_range
     if limit > 0 {
-        cells[i32(lane) - 1] = 0; // expect: index_out_of_range
+        cells[i32(bitcast<u32>(lane)) - 1] = 0; // expect: index_out_of_range
     }
     clear(lane * 2);
 }
