@@ -2,7 +2,7 @@
 
 mod values;
 
-use shadelog_facts::{Keyword, Node, Role, Stage};
+use shadelog_facts::{Keyword, Node, Role, Space, Stage};
 use shadelog_flow::{Flow, Local, LoopKind, Store};
 
 use super::Writer;
@@ -191,15 +191,17 @@ impl Walk<'_, '_> {
 
     /// As in Tint, the target and its old value come before the right side.
     fn assign(&mut self, at: Node, target: ExprId, is_update: bool, value: Option<ExprId>) {
-        let address = self.value(target);
+        let mut address = self.value(target);
         let view = self.out.program.exprs[target].view;
         let tracked = view.and_then(|view| Some((self.locals[view.root]?, view.is_whole)));
         let old = tracked.map(|(local, _)| self.flow.load(local));
-        // An update reads what the graph tracks, in whichever address space, as it does in Tint.
-        match tracked {
-            Some((local, _)) if is_update => self.load_tracked(target, local),
-            None if is_update => self.load(target),
-            _ => {}
+        if is_update {
+            self.load(target);
+            if let (Some(view), Some(old)) = (view, old)
+                && self.memory(view).0 != Space::Function
+            {
+                address = self.updated_place(target, old);
+            }
         }
         let value = value.map_or(address, |value| self.value(value));
         self.shared_access(target);

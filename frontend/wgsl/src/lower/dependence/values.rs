@@ -2,7 +2,7 @@
 //! until it is loaded.
 
 use shadelog_facts::{Access, Keyword, Node, Role, Space};
-use shadelog_flow::{Local, Pointee, Store};
+use shadelog_flow::{Pointee, Store, depend_on_each};
 
 use super::Walk;
 use crate::arena::{Id, List};
@@ -106,7 +106,11 @@ impl Walk<'_, '_> {
         match self.locals[view.root] {
             // Through a `let`, Tint tracks any pointer parameter like a local variable.
             Some(local) if space == Space::Function || view.is_aliased => {
-                self.load_tracked(id, local)
+                let version = self.flow.load(local);
+                self.out
+                    .facts
+                    .loaded_version(self.out.nodes.expr(id), version);
+                self.out.facts.depends(node, version);
             }
             // Tint sees no load where the result of `bufferView` is read without a `let` between.
             _ if view.is_call => {}
@@ -114,13 +118,21 @@ impl Walk<'_, '_> {
         }
     }
 
-    pub(super) fn load_tracked(&mut self, id: ExprId, local: Local) {
-        let (node, version) = (self.out.nodes.expr(id), self.flow.load(local));
-        self.out.facts.loaded_version(node, version);
-        self.out.facts.depends(node, version);
+    /// The address of `target`, with the value `old`. To Tint, an update through a pointer parameter
+    /// reads what was last stored through it, though other invocations can write that memory too.
+    pub(super) fn updated_place(&mut self, target: ExprId, old: Node) -> Node {
+        let operands = match self.out.program.ast.exprs[target].kind {
+            ExprKind::Index(base, index) => [Some(base), Some(index)],
+            ExprKind::Unary(_, inner) | ExprKind::Member(inner, _) => [Some(inner), None],
+            _ => [None, None],
+        };
+        let [base, index] = operands.map(|id| Some(self.out.nodes.expr(id?).into()));
+        let place = self.out.facts.node_at(self.out.nodes.expr(target));
+        depend_on_each(self.out.facts, place, [base, index, Some(old)]);
+        place
     }
 
-    fn memory(&self, view: View) -> (Space, Access) {
+    pub(super) fn memory(&self, view: View) -> (Space, Access) {
         self.out.program.vars[view.root]
             .memory
             .unwrap_or((Space::Other, Access::Read))
