@@ -56,9 +56,12 @@ pub fn apply(
 struct Sweep<'a> {
     /// Those that start later, the next one last.
     ahead: Vec<&'a Suppression>,
-    /// For each lint, the length, end and level of those that have started, the shortest first.
-    open: HashMap<&'a str, BinaryHeap<Reverse<(usize, usize, &'a str)>>>,
+    /// For each lint, those that have started.
+    open: HashMap<&'a str, BinaryHeap<Open<'a>>>,
 }
+
+/// The length, end and level of a suppression. The shortest sorts highest.
+type Open<'a> = Reverse<(usize, usize, &'a str)>;
 
 impl Sweep<'_> {
     /// The level of `lint` where `at` starts, which is not before any place asked about earlier.
