@@ -6,6 +6,7 @@ mod docs;
 mod formats;
 mod inputs;
 mod inquiries;
+mod kernels;
 mod levels;
 mod lint_tests;
 mod lsp;

@@ -1,0 +1,46 @@
+//! Textbook kernels: silent as written, and flagged when any one of their barriers goes.
+
+use std::fs;
+
+use crate::sandbox::Sandbox;
+
+const BARRIER: &str = "workgroupBarrier();";
+
+#[test]
+fn each_barrier_of_each_kernel_is_missed() {
+    let sandbox = Sandbox::new(&[]);
+    let mut broken = Vec::new();
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/kernels")).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let text = fs::read_to_string(&path).unwrap();
+        sandbox.write(&format!("right/{name}"), &text);
+        for (at, _) in text.match_indices(BARRIER) {
+            let name = format!("broken/{at}-{name}");
+            sandbox.write(&name, [&text[..at], &text[at + BARRIER.len()..]].concat());
+            broken.push(name);
+        }
+    }
+    assert_eq!(sandbox.findings("right"), [""; 0]);
+
+    let found = sandbox.findings("broken");
+    assert!(broken.len() > 20);
+    for name in broken {
+        let is_its_race = |line: &String| line.starts_with(&name) && line.ends_with("workgroup_race");
+        assert!(found.iter().any(is_its_race), "no race found in {name}");
+    }
+}
+
+#[test]
+fn a_race_is_found_below_a_deep_chain_of_calls() {
+    let calls = (1..=200).map(|n| format!("fn f{n}(slot: u32) {{ f{}(slot); }}\n", n - 1));
+    let shader = format!(
+        "var<workgroup> slots: array<u32, 65>;
+fn f0(slot: u32) {{ slots[slot] += 1u; }}
+{}@compute @workgroup_size(64)
+fn main(@builtin(local_invocation_index) lane: u32) {{ f200(lane); f200(lane + 1u); }}",
+        calls.collect::<String>()
+    );
+    let sandbox = Sandbox::new(&[("deep.wgsl", &shader)]);
+    assert_eq!(sandbox.findings("deep.wgsl"), ["deep.wgsl:2:20 warning workgroup_race"]);
+}
