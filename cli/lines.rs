@@ -67,6 +67,11 @@ struct Length {
 
 impl Length {
     fn plus(mut self, utf8: &[u8]) -> Self {
+        if utf8.is_ascii() {
+            self.characters += utf8.len();
+            self.utf16 += utf8.len();
+            return self;
+        }
         for &byte in utf8 {
             let first = usize::from(byte & 0xc0 != 0x80);
             self.characters += first;
@@ -80,8 +85,8 @@ impl LineIndex {
     pub fn new(source: &Arc<Source>) -> Self {
         let bytes = source.text.as_bytes();
         let mut starts = vec![0];
-        for (offset, &byte) in bytes.iter().enumerate() {
-            if byte == b'\n' || (byte == b'\r' && bytes.get(offset + 1) != Some(&b'\n')) {
+        for offset in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+            if !bytes[offset..].starts_with(b"\r\n") {
                 starts.push(offset + 1);
             }
         }

@@ -1,9 +1,10 @@
 //! Interned strings, so that rows hold only integers.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
+use std::ops::Range;
 
 use hashbrown::HashTable;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 /// A string in a [`Symbols`] table. Symbols are numbered from 0 in order of first use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -19,35 +20,45 @@ pub struct Symbols {
 
 impl Symbols {
     /// The symbol for `string`, added if it is new.
+    #[inline]
     pub fn intern(&mut self, string: &str) -> Symbol {
+        self.find(string).unwrap_or_else(|| self.add(string))
+    }
+
+    fn add(&mut self, string: &str) -> Symbol {
         let Self { text, ends, table } = self;
-        let hash = FxBuildHasher.hash_one(string);
-        if let Some(&known) = table.find(hash, |&s| slice(text, ends, s) == string) {
-            return known;
-        }
         let symbol = Symbol(ends.len() as u32);
         text.push_str(string);
         ends.push(text.len());
-        table.insert_unique(hash, symbol, |&s| {
-            FxBuildHasher.hash_one(slice(text, ends, s))
-        });
+        let rehash = |&known: &Symbol| hash(&text.as_bytes()[range(ends, known)]);
+        table.insert_unique(hash(string.as_bytes()), symbol, rehash);
         symbol
     }
 
     /// The symbol for `string`, if it has one.
+    #[inline]
     pub fn find(&self, string: &str) -> Option<Symbol> {
-        let hash = FxBuildHasher.hash_one(string);
-        self.table.find(hash, |&s| self.text(s) == string).copied()
+        let (all, bytes) = (self.text.as_bytes(), string.as_bytes());
+        let is_it = |&known: &Symbol| all[range(&self.ends, known)] == *bytes;
+        self.table.find(hash(bytes), is_it).copied()
     }
 
     /// The string that `symbol` stands for.
+    #[inline]
     pub fn text(&self, symbol: Symbol) -> &str {
-        slice(&self.text, &self.ends, symbol)
+        &self.text[range(&self.ends, symbol)]
     }
 }
 
-fn slice<'a>(text: &'a str, ends: &[usize], Symbol(index): Symbol) -> &'a str {
+#[inline]
+fn hash(bytes: &[u8]) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write(bytes);
+    hasher.finish()
+}
+
+#[inline]
+fn range(ends: &[usize], Symbol(index): Symbol) -> Range<usize> {
     let index = index as usize;
-    let start = index.checked_sub(1).map_or(0, |before| ends[before]);
-    &text[start..ends[index]]
+    index.checked_sub(1).map_or(0, |before| ends[before])..ends[index]
 }

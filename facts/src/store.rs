@@ -54,6 +54,7 @@ impl Facts {
     }
 
     /// The number of ids taken.
+    #[inline]
     pub fn node_count(&self) -> usize {
         self.nodes as usize
     }
@@ -67,6 +68,7 @@ impl Facts {
     }
 
     /// The symbol for `text`.
+    #[inline]
     pub fn symbol(&mut self, text: &str) -> Symbol {
         self.symbols.intern(text)
     }

@@ -165,3 +165,15 @@ fn id_in_private(@builtin(local_invocation_index) lane: u32) {
     own_id = lane;
     if own_id < 32u { cells[own_id] += cells[own_id + 32u]; }
 }
+
+@compute @workgroup_size(8, 8)
+fn corners_gather(@builtin(local_invocation_id) id: vec3u) {
+    let slot = id.y * 8u + id.x;
+    if all(id.xy % 2u == vec2u()) { data[slot] = cells[slot + 1u] + cells[slot + 8u]; }
+    if !any(id.xy % 2u != vec2u()) { cells[slot] = slot; }
+}
+
+@compute @workgroup_size(64)
+fn test_not_understood(@builtin(local_invocation_index) lane: u32) {
+    if countTrailingZeros(lane) > 0u { cells[lane] += cells[lane + 1u]; }
+}

@@ -109,6 +109,7 @@ impl Flow {
     }
 
     /// The node that says whether all invocations are here together.
+    #[inline]
     pub fn control(&self) -> Node {
         self.control
     }

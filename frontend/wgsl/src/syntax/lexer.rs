@@ -11,6 +11,16 @@ use crate::span::{Fault, Span};
 
 type Spanned = (u32, Token, u32);
 
+/// Whether each byte is an ASCII letter, digit or underscore.
+const IN_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
 pub(crate) struct Lexer<'a> {
     text: &'a str,
     /// The offset of `text` among all texts.
@@ -86,9 +96,15 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn skip(&mut self) -> Result<(), Box<Fault>> {
-        self.at = skip_trivia(self.text, self.at, self.base, &mut self.comments)?;
+        // Nearly all trivia is plain spaces and line ends.
+        while matches!(self.peek(), b' ' | b'\n') {
+            self.at += 1;
+        }
+        if matches!(self.peek(), ..b' ' | b'/' | 0x80..) {
+            self.at = skip_trivia(self.text, self.at, self.base, &mut self.comments)?;
+        }
         Ok(())
     }
 
@@ -155,13 +171,13 @@ impl<'a> Lexer<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self) -> Result<&'a str, Box<Fault>> {
         let (text, start) = (self.text, self.at);
         let rest = &text.as_bytes()[start..];
         self.at += rest
             .iter()
-            .take_while(|b| b.is_ascii_alphanumeric() || **b == b'_')
+            .take_while(|&&byte| IN_WORD[usize::from(byte)])
             .count();
         if !self.peek().is_ascii() {
             for c in text[self.at..].chars() {
