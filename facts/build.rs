@@ -6,16 +6,9 @@ use std::path::Path;
 use std::{env, error::Error, fs};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=schema");
-    let mut paths: Vec<_> = fs::read_dir("schema")?
-        .flatten()
-        .map(|e| e.path())
-        .collect();
-    paths.sort();
-    let texts: Result<Vec<_>, _> = paths.iter().map(fs::read_to_string).collect();
-    let schema = texts?.join("\n");
+    println!("cargo::rerun-if-changed=schema.dl");
+    let schema = fs::read_to_string("schema.dl")?;
     let out = env::var("OUT_DIR")?;
-    fs::write(Path::new(&out).join("schema.dl"), &schema)?;
     fs::write(Path::new(&out).join("schema.rs"), generate(&schema)?)?;
     Ok(())
 }

@@ -4,7 +4,7 @@
 use crate::{Facts, Symbol};
 
 /// The text of the schema.
-pub const SCHEMA: &str = include_str!(concat!(env!("OUT_DIR"), "/schema.dl"));
+pub const SCHEMA: &str = include_str!("../schema.dl");
 
 /// Anything in a module that a finding can point at. Ids are dense, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
