@@ -26,7 +26,8 @@ fn each_barrier_of_each_kernel_is_missed() {
     let found = sandbox.findings("broken");
     assert!(broken.len() > 20);
     for name in broken {
-        let is_its_race = |line: &String| line.starts_with(&name) && line.ends_with("workgroup_race");
+        let is_its_race =
+            |line: &String| line.starts_with(&name) && line.ends_with("workgroup_race");
         assert!(found.iter().any(is_its_race), "no race found in {name}");
     }
 }
@@ -42,5 +43,26 @@ fn main(@builtin(local_invocation_index) lane: u32) {{ f200(lane); f200(lane + 1
         calls.collect::<String>()
     );
     let sandbox = Sandbox::new(&[("deep.wgsl", &shader)]);
-    assert_eq!(sandbox.findings("deep.wgsl"), ["deep.wgsl:2:20 warning workgroup_race"]);
+    assert_eq!(
+        sandbox.findings("deep.wgsl"),
+        ["deep.wgsl:2:20 warning workgroup_race"]
+    );
+}
+
+#[test]
+fn inlining_stops_before_it_multiplies_the_module() {
+    let shader = format!(
+        "var<workgroup> slots: array<u32, 65>;
+fn update(slot: u32) {{ {} }}
+@compute @workgroup_size(64)
+fn main(@builtin(local_invocation_index) lane: u32) {{
+    slots[lane] = slots[lane + 1u];
+    {}
+}}",
+        "slots[slot] += 1u; ".repeat(1000),
+        "update(lane); ".repeat(1000)
+    );
+    let sandbox = Sandbox::new(&[("wide.wgsl", &shader)]);
+    let found = sandbox.findings("--row-limit 500000 wide.wgsl");
+    assert_eq!(found, ["wide.wgsl:5:5 warning workgroup_race"]);
 }

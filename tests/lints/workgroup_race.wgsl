@@ -177,3 +177,8 @@ fn corners_gather(@builtin(local_invocation_id) id: vec3u) {
 fn test_not_understood(@builtin(local_invocation_index) lane: u32) {
     if countTrailingZeros(lane) > 0u { cells[lane] += cells[lane + 1u]; }
 }
+
+@compute @workgroup_size(64)
+fn has_a_better_name(@builtin(local_invocation_index) lane: u32) {
+    single = single + lane; // expect: non_atomic_shared_update
+}
