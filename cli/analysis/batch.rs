@@ -19,6 +19,14 @@ const PATIENCE: Duration = Duration::from_millis(500);
 /// The stack of a worker is that of a main thread, so that no verdict depends on where it is reached.
 const STACK_BYTES: usize = 8 << 20;
 
+/// A module with entry points may be a library too, which only a run over its importers can show.
+const UNUSED_ITEMS: [&str; 4] = [
+    "unused_function",
+    "unused_global",
+    "unused_type",
+    "unused_binding",
+];
+
 /// Loads the rules of each input's project, tells of their warnings, and checks the lint names on
 /// the command line. A project that fails to load is left for its inputs to report.
 pub fn load_rules(workspace: &Workspace, inputs: &[Input]) -> Result<(), Failure> {
@@ -70,8 +78,18 @@ pub fn analyse_all(
         progress.advance();
         found
     });
-    let found = pool.install(|| each.collect());
+    let mut found: Vec<_> = pool.install(|| each.collect());
     progress.bar.finish_and_clear();
+    let has_other_users = |one: &Diagnostic| {
+        UNUSED_ITEMS.contains(&one.rule.as_str())
+            && one
+                .place
+                .file()
+                .is_some_and(|file| workspace.files.is_imported(file))
+    };
+    for diagnostics in found.iter_mut().flatten() {
+        diagnostics.retain(|one| !has_other_users(one));
+    }
     Ok(found)
 }
 

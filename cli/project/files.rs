@@ -1,9 +1,9 @@
 //! The files of one run: one identity and one name for each, however it is reached.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::SystemTime;
 
 use shadelog_facts::Source;
@@ -23,6 +23,8 @@ pub struct Files {
     /// An editor's unsaved texts, which stand in for the files.
     buffers: HashMap<RealPath, Arc<Source>>,
     working_folder: OnceLock<RealPath>,
+    /// The names of the modules that another has imported.
+    imported: Mutex<HashSet<String>>,
 }
 
 /// An absolute path whose folders are free of links and `..`, so that equal means the same file.
@@ -86,6 +88,22 @@ impl Files {
         }
         self.stamp(path);
         self.texts.get(path, || read::text(path, &self.name(path)))
+    }
+
+    /// Notes that another module needs the one at `path`.
+    pub fn mark_imported(&self, path: &RealPath) {
+        let name = self.name(path);
+        self.imported
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .insert(name);
+    }
+
+    pub fn is_imported(&self, name: &str) -> bool {
+        self.imported
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .contains(name)
     }
 
     /// Lets `buffers` stand in for the files that their names are the paths of.

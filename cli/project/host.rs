@@ -36,6 +36,11 @@ impl Host for ProjectHost<'_> {
         self.defines.get(name).copied()
     }
 
+    fn mention(&self, from: &Source, anchor: Anchor, path: &[&str]) {
+        // Finding it marks it as imported. That there is none is no fault.
+        _ = self.module(from, anchor, path);
+    }
+
     fn module(&self, from: &Source, anchor: Anchor, path: &[&str]) -> Result<Arc<Source>, String> {
         let from = self.workspace.files.locate(from.name.as_ref());
         let (candidates, advice) = match (anchor, self.declared_root(&from)?) {
@@ -50,7 +55,13 @@ impl Host for ProjectHost<'_> {
         };
         let files = &self.workspace.files;
         match candidates.iter().find(|file| files.is_file(file)) {
-            Some(file) => files.text(&files.locate(file)).map_err(in_words),
+            Some(file) => {
+                let file = files.locate(file);
+                if file != *self.file {
+                    files.mark_imported(&file);
+                }
+                files.text(&file).map_err(in_words)
+            }
             None => {
                 let sought: Vec<_> = candidates.iter().take(2).map(|f| files.name(f)).collect();
                 Err(format!("there is no `{}`{advice}", sought.join("` or `")))

@@ -37,6 +37,18 @@ fn the_tutorial_can_be_followed_word_for_word() {
     assert!(commands > 0);
 }
 
+#[test]
+fn the_readme_shows_what_its_example_gives() {
+    let example = include_str!("../../examples/blur.wgsl");
+    let run = Sandbox::new(&[("examples/blur.wgsl", example)]).run("analyze examples/blur.wgsl");
+    assert_eq!(run.status, 1);
+    assert!(
+        include_str!("../../README.md").contains(run.stdout.trim_end()),
+        "{}",
+        run.stdout
+    );
+}
+
 /// The words of `output`, without the ids of nodes, which are no promise.
 #[cfg(unix)]
 fn gist(output: &str) -> Vec<String> {

@@ -192,3 +192,34 @@ fn f(x: f32) -> f32 {
         ["a.wesl:2:31 warning no_pow"]
     );
 }
+
+#[test]
+fn a_root_that_another_imports_has_no_unused_items() {
+    let shader = "fn square(x: f32) -> f32 { return x * x; }\n@fragment fn main() {}\n";
+    let sandbox = Sandbox::new(&[
+        ("math.wesl", shader),
+        ("user.wesl", &user_of("super::math")),
+    ]);
+    assert_eq!(
+        sandbox.findings("math.wesl"),
+        ["math.wesl:1:4 warning unused_function"]
+    );
+    assert_eq!(sandbox.findings("."), [""; 0]);
+    for user in [
+        "@if(OFF) import super::math::square;",
+        "import super::math; @if(OFF) fn user() { _ = math::square(2.0); }",
+    ] {
+        sandbox.write("user.wesl", user);
+        assert_eq!(sandbox.findings("."), [""; 0], "{user}");
+    }
+}
+
+#[test]
+fn a_placeholder_may_stand_for_a_texel_format() {
+    let texture = "@group(0) @binding(0) var target_: texture_storage_2d<##FORMAT##, write>;";
+    let sandbox = Sandbox::new(&[("a.wesl", texture), ("b.wesl", "const n = ##COUNT##;")]);
+    assert_eq!(
+        sandbox.findings("a.wesl b.wesl"),
+        ["b.wesl:1:11 error invalid_input"]
+    );
+}

@@ -29,6 +29,9 @@ pub trait Host {
     ) -> Result<Arc<Source>, String> {
         Err("this module stands alone".to_owned())
     }
+
+    /// Hears of a module, if there is one at this path, that only code under other flags imports.
+    fn mention(&self, _from: &Source, _anchor: Anchor, _path: &[&str]) {}
 }
 
 /// Where a module path starts.

@@ -12,7 +12,7 @@ use super::types::Scalar;
 use super::{Checked, Checker, Stop};
 use crate::arena::Id;
 use crate::span::{Fault, Span};
-use crate::syntax::ast::{Attribute, Decl, ExprId, Function, Ident, Import, Item};
+use crate::syntax::ast::{Attribute, Decl, ExprId, Function, Ident, Import, Item, Unit};
 use crate::{Anchor, HostValue, limits, syntax};
 
 pub(super) type ModuleId = Id<Module>;
@@ -88,6 +88,7 @@ impl Checker<'_> {
                 .extend(syntax::names_in(out.sources.text(disabled), self.facts));
         }
         self.suppress_lines(&unit.comments);
+        self.mention_imports(id, &unit);
         self.scope.reserve(unit.items.len());
         for (item, attributes, whole) in unit.items {
             self.suppress_all(attributes, whole);
@@ -95,6 +96,25 @@ impl Checker<'_> {
             self.recover(outcome);
         }
         Ok(id)
+    }
+
+    /// Tells the host of the modules that `unit` would need under other flags.
+    fn mention_imports(&self, id: ModuleId, unit: &Unit) {
+        let dormant = unit.items.iter().filter_map(|(item, ..)| match item {
+            Item::Import(import) => import
+                .name
+                .filter(|bound| self.out.mentioned.contains(&bound.name))
+                .and(Some(import)),
+            _ => None,
+        });
+        for Import { path, .. } in dormant.chain(&unit.disabled_imports) {
+            let names: Vec<_> = path.iter().map(|segment| self.name(segment.name)).collect();
+            // The last segment may name a module or an item.
+            let paths = [&names[..], &names[..names.len().saturating_sub(1)]];
+            for (anchor, rest) in paths.into_iter().filter_map(anchored) {
+                self.host.mention(&self.modules[id].source, anchor, rest);
+            }
+        }
     }
 
     fn enter(&mut self, id: ModuleId, item: Item, file: Span) -> Checked<()> {
@@ -269,13 +289,8 @@ impl Checker<'_> {
             .or(whole.last())
             .map_or_else(Span::default, |last| last.span);
         let names: Vec<_> = key.iter().map(|&name| self.name(name)).collect();
-        let supers = names.iter().take_while(|&&name| name == "super").count();
-        let (anchor, rest) = match names[..] {
-            [] => return Err(self.unresolved(whole, span, "it names no module").into()),
-            ["package", ref rest @ ..] => (Anchor::Package, rest),
-            ["super", ..] => (Anchor::Super(supers), &names[supers..]),
-            [package, ref rest @ ..] => (Anchor::Named(package), rest),
-        };
+        let (anchor, rest) =
+            anchored(&names).ok_or_else(|| self.unresolved(whole, span, "it names no module"))?;
         let source = self.host.module(&self.modules[from].source, anchor, rest);
         let source = source.map_err(|why| self.unresolved(whole, span, &why))?;
         let module = self.load(&source)?;
@@ -290,4 +305,14 @@ impl Checker<'_> {
             format!("cannot resolve the import `{}`: {why}", names.join("::")),
         )
     }
+}
+
+/// Where a module path starts, and the segments below that.
+fn anchored<'p, 'n>(names: &'p [&'n str]) -> Option<(Anchor<'n>, &'p [&'n str])> {
+    let supers = names.iter().take_while(|&&name| name == "super").count();
+    Some(match names.split_first()? {
+        (&"package", rest) => (Anchor::Package, rest),
+        (&"super", _) => (Anchor::Super(supers), &names[supers..]),
+        (&package, rest) => (Anchor::Named(package), rest),
+    })
 }

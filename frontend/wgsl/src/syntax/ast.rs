@@ -284,6 +284,8 @@ pub(crate) struct Unit {
     pub items: Vec<(Item, List<Attribute>, Span)>,
     /// The text that flags have turned off.
     pub disabled: Vec<Span>,
+    /// The imports in that text.
+    pub disabled_imports: Vec<Import>,
     /// The `// shadelog:` comments.
     pub comments: Vec<Span>,
 }

@@ -18,6 +18,7 @@ pub(crate) struct Builder<'a> {
     pub ast: &'a mut Ast,
     pub conditions: Conditions<'a>,
     pub items: Vec<(Item, List<Attribute>, Span)>,
+    pub disabled_imports: Vec<Import>,
     /// The symbol of the word `diagnostic`.
     diagnostic: Symbol,
     stack: Vec<u32>,
@@ -39,6 +40,7 @@ impl<'a> Builder<'a> {
             ast,
             conditions,
             items,
+            disabled_imports: Vec::new(),
             diagnostic,
             stack,
             blocks,
@@ -132,7 +134,11 @@ impl<'a> Builder<'a> {
         }
         let (chain, settled) = &mut self.blocks[block.0 as usize];
         if !self.conditions.keeps(self.ast, chain, attributes, r) {
-            self.items.truncate(*settled);
+            for (item, ..) in self.items.drain(*settled..) {
+                if let Item::Import(import) = item {
+                    self.disabled_imports.push(import);
+                }
+            }
         }
         *settled = self.items.len();
         block

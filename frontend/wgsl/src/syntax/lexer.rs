@@ -166,7 +166,7 @@ impl<'a> Lexer<'a> {
             b'^' => self.operator(Op::BitXor),
             b'<' => self.less(),
             b'>' => self.greater(),
-            b'#' => return Err(self.preprocessor().into()),
+            b'#' => self.placeholder().ok_or_else(|| self.preprocessor())?,
             _ => return Err(self.stray(self.at - 1).into()),
         })
     }
@@ -327,6 +327,19 @@ impl<'a> Lexer<'a> {
             return fault.help("WGSL has no `?:`: write `select(if_false, if_true, condition)`");
         }
         fault
+    }
+
+    /// `##NAME##`, which a host such as Bevy replaces with a texel format, is read as a name.
+    fn placeholder(&mut self) -> Option<Token> {
+        let start = self.at - 1;
+        let inner = self.text[start..].strip_prefix("##")?;
+        let length = inner
+            .bytes()
+            .take_while(|&byte| IN_WORD[usize::from(byte)])
+            .count();
+        inner[length..].strip_prefix("##").filter(|_| length > 0)?;
+        self.at = start + length + "####".len();
+        Some(Token::Ident(self.facts.symbol(&self.text[start..self.at])))
     }
 
     fn preprocessor(&mut self) -> Fault {

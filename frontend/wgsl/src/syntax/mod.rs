@@ -64,6 +64,7 @@ pub(crate) fn parse(
     Ok(Unit {
         items: builder.items,
         disabled,
+        disabled_imports: builder.disabled_imports,
         comments: lexer.comments,
     })
 }
