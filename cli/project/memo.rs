@@ -1,8 +1,9 @@
 //! A table of answers that threads share.
 
-use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap as HashMap;
 
 /// Remembers one value for each key.
 pub struct Memo<K, V>(Mutex<HashMap<K, V>>);

@@ -1,5 +1,6 @@
 //! Diagnostics for people: an excerpt of the source, with the chain of causes as numbered labels.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 use std::io::{self, Write};
 
@@ -22,6 +23,12 @@ pub fn write(
     diagnostics: &[&Diagnostic],
     theme: GraphicalTheme,
 ) -> io::Result<()> {
+    // Making one asks the terminal several questions.
+    let handler = LazyCell::new(|| {
+        GraphicalReportHandler::new_themed(theme.clone())
+            .without_primary_span_start()
+            .with_wrap_lines(false)
+    });
     let mut lines = Lines::default();
     for in_file in diagnostics.chunk_by(|a, b| a.place.file() == b.place.file()) {
         let mut seen = HashMap::new();
@@ -39,7 +46,7 @@ pub fn write(
                 if brief {
                     writeln!(out, "{}", short::line(diagnostic, &mut lines, &theme))?;
                 } else {
-                    out.write_all(in_full(diagnostic, &mut lines, &theme)?.as_bytes())?;
+                    out.write_all(in_full(diagnostic, &mut lines, &theme, &handler)?.as_bytes())?;
                 }
             }
             writeln!(out)?;
@@ -48,7 +55,12 @@ pub fn write(
     Ok(())
 }
 
-fn in_full(found: &Diagnostic, lines: &mut Lines, theme: &GraphicalTheme) -> io::Result<String> {
+fn in_full(
+    found: &Diagnostic,
+    lines: &mut Lines,
+    theme: &GraphicalTheme,
+    handler: &GraphicalReportHandler,
+) -> io::Result<String> {
     let mut labels = Vec::new();
     let mut text = match found.place.location() {
         Some(_) => short::headline(found, theme),
@@ -72,9 +84,7 @@ fn in_full(found: &Diagnostic, lines: &mut Lines, theme: &GraphicalTheme) -> io:
     if let Some(help) = &found.help {
         body = body.with_help(help.lines().map(escape).collect::<Vec<_>>().join("\n"));
     }
-    GraphicalReportHandler::new_themed(theme.clone())
-        .without_primary_span_start()
-        .with_wrap_lines(false)
+    handler
         .render_report(
             &mut text,
             Report::new(body).with_source_code(excerpt).as_ref(),

@@ -19,6 +19,15 @@ pub struct Symbols {
 }
 
 impl Symbols {
+    /// An empty table with room for `count` short strings.
+    pub fn with_capacity(count: usize) -> Self {
+        Self {
+            text: String::with_capacity(8 * count),
+            ends: Vec::with_capacity(count),
+            table: HashTable::with_capacity(count),
+        }
+    }
+
     /// The symbol for `string`, added if it is new.
     #[inline]
     pub fn intern(&mut self, string: &str) -> Symbol {

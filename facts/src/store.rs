@@ -19,7 +19,8 @@ pub struct Facts {
 impl Facts {
     /// An empty set of facts, which drops the rows of relations that are not `wanted`.
     pub fn new(wanted: Wanted) -> Self {
-        let mut symbols = Symbols::default();
+        // The rules bring some hundreds of their own.
+        let mut symbols = Symbols::with_capacity(800);
         for word in WORDS {
             symbols.intern(word);
         }
@@ -44,6 +45,13 @@ impl Facts {
         let first = Node(self.nodes);
         self.nodes += count as u32;
         first
+    }
+
+    /// Makes room for `rows` more rows. Room that is never used costs nothing, while growing copies.
+    pub fn expect_rows(&mut self, relation: Relation, rows: usize) {
+        if self.wants(relation) {
+            self.tables[relation as usize].reserve(rows * relation.arity());
+        }
     }
 
     /// A new node that has the place of `anchor`.

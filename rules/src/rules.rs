@@ -17,6 +17,8 @@ static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/rules.text"));
 pub struct Rules {
     program: Program,
     /// For each relation, whether its proofs can hold notes.
+    /// Found once, as every module of a run asks.
+    lints: OnceLock<Vec<RelationId>>,
     pub(crate) talkative: OnceLock<Vec<bool>>,
 }
 
@@ -85,6 +87,7 @@ impl Rules {
     fn new(program: Program) -> Self {
         Self {
             program,
+            lints: OnceLock::new(),
             talkative: OnceLock::new(),
         }
     }
@@ -96,7 +99,17 @@ impl Rules {
 
     /// Every lint, the built-in ones first.
     pub fn lints(&self) -> impl Iterator<Item = Lint<'_>> {
-        self.program.relations().filter_map(Lint::of)
+        let find = || {
+            self.program
+                .relations()
+                .filter_map(Lint::of)
+                .map(Lint::id)
+                .collect()
+        };
+        self.lints
+            .get_or_init(find)
+            .iter()
+            .filter_map(|&id| Lint::of(self.program.relation(id)))
     }
 
     /// The lint called `name`.

@@ -15,6 +15,7 @@ use nodes::Nodes;
 
 pub(crate) fn lower(mut program: Program, mut facts: Facts) -> Result<Module, InputError> {
     let nodes = Nodes::reserve(&program, &mut facts);
+    make_room(&mut facts, program.ast.exprs.len());
     facts.module_format(Format::Wgsl);
     let mut writer = Writer {
         program: &program,
@@ -40,6 +41,18 @@ pub(crate) fn lower(mut program: Program, mut facts: Facts) -> Result<Module, In
         }),
         suppressions,
     })
+}
+
+/// In a large module, the relations with a row for most expressions are sized at once.
+fn make_room(facts: &mut Facts, expressions: usize) {
+    use Relation::*;
+    if expressions > 4096 {
+        for relation in [
+            Parent, TypeOf, Expression, InFunction, ViewOf, RefersTo, Depends,
+        ] {
+            facts.expect_rows(relation, 2 * expressions);
+        }
+    }
 }
 
 /// Writes one family of facts after another.
