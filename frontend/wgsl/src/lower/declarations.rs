@@ -24,7 +24,6 @@ impl Writer<'_> {
     fn items(&mut self) {
         let program = self.program;
         let mut nodes = FxHashMap::default();
-        let mut kept = Vec::new();
         for &declared in &program.decls {
             let (node, name) = (
                 self.nodes.declared(declared),
@@ -51,7 +50,7 @@ impl Writer<'_> {
                 self.name(node, name);
             }
         }
-        kept.extend(program.asserted.iter().map(|decl| nodes[decl]));
+        let mut kept: Vec<_> = program.asserted.iter().map(|decl| nodes[decl]).collect();
         kept.sort_unstable();
         kept.dedup();
         let reason = self.facts.symbol("named in a `const_assert`");
