@@ -73,7 +73,7 @@ fn report(module: &naga::Module) -> Result<String, Box<InputError>> {
     let rules = Rules::built_in();
     let lints = || rules.lints().filter(|lint| lint.is_on_by_default());
     let selection = rules.select(lints().map(|lint| lint.id()));
-    let lowered = shadelog_naga::lower("module", &Arc::new(ir), selection.wanted)?;
+    let lowered = shadelog_naga::lower("module", &Arc::new(ir), selection.wanted())?;
     let mut analysis = Analysis::new(&rules, &selection, lowered);
 
     let mut errors = Vec::new();

@@ -4,6 +4,7 @@ mod analysis;
 mod commands;
 mod diagnostic;
 mod expectations;
+mod heap;
 mod input;
 mod inquiry;
 mod lines;
@@ -14,6 +15,7 @@ mod plain;
 mod project;
 mod report;
 mod terminal;
+mod workers;
 
 use std::process::ExitCode;
 
@@ -33,6 +35,7 @@ const EXIT_STATUS: &str = "Exit status: 0 no error; 1 a finding of severity `err
                            2 wrong usage, or an input that could not be analysed.";
 
 fn main() -> ExitCode {
+    heap::prepare();
     let outcome = match Cli::try_parse() {
         Ok(cli) => cli.command.run(),
         Err(usage) => Err(refuse(&usage)),

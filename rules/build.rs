@@ -33,7 +33,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Ok(());
     };
 
-    let (mut words, text) = program.image();
+    let (mut words, text) = program.into_image();
     if (env::var("CARGO_CFG_TARGET_ENDIAN")? == "big") != cfg!(target_endian = "big") {
         words.chunks_exact_mut(4).for_each(<[u8]>::reverse);
     }

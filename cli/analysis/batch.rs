@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use rayon::prelude::*;
 use shadelog_rules::Detail;
 
 use super::{Phase, Subject, Timings};
@@ -12,12 +11,10 @@ use crate::diagnostic::Diagnostic;
 use crate::input::{Form, Input, Provenance};
 use crate::outcome::Failure;
 use crate::project::{Project, Workspace};
-use crate::report;
+use crate::{report, workers};
 
 /// A run that ends sooner shows no progress bar.
 const PATIENCE: Duration = Duration::from_millis(500);
-/// The stack of a worker is that of a main thread, so that no verdict depends on where it is reached.
-const STACK_BYTES: usize = 8 << 20;
 
 /// A module with entry points may be a library too, which only a run over its importers can show.
 const UNUSED_ITEMS: [&str; 4] = [
@@ -64,21 +61,16 @@ pub fn analyse_all(
     inputs: &[Input],
     detail: Option<Detail>,
     timings: &Timings,
-) -> Result<Vec<Option<Vec<Diagnostic>>>, Failure> {
+) -> Vec<Option<Vec<Diagnostic>>> {
     if let [input] = inputs {
-        return Ok(vec![analyse(workspace, input, detail, timings)]);
+        return vec![analyse(workspace, input, detail, timings)];
     }
-    let pool = rayon::ThreadPoolBuilder::new()
-        .stack_size(STACK_BYTES)
-        .build();
-    let pool = pool.map_err(|error| Failure::message(format!("cannot start threads: {error}")))?;
     let progress = Progress::new(inputs.len());
-    let each = inputs.par_iter().with_max_len(1).map(|input| {
+    let mut found = workers::map(inputs, |input| {
         let found = analyse(workspace, input, detail, timings);
         progress.advance();
         found
     });
-    let mut found: Vec<_> = pool.install(|| each.collect());
     progress.bar.finish_and_clear();
     let has_other_users = |one: &Diagnostic| {
         UNUSED_ITEMS.contains(&one.rule.as_str())
@@ -90,7 +82,7 @@ pub fn analyse_all(
     for diagnostics in found.iter_mut().flatten() {
         diagnostics.retain(|one| !has_other_users(one));
     }
-    Ok(found)
+    found
 }
 
 fn analyse(

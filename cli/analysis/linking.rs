@@ -1,6 +1,6 @@
 //! Takes several SPIR-V modules through the rules together.
 
-use shadelog_facts::{InputError, Node, Wanted};
+use shadelog_facts::{InputError, Node};
 use shadelog_rules::{Analysis, Detail};
 use shadelog_spirv::{Linker, Spirv};
 
@@ -36,7 +36,7 @@ impl<'a> Link<'a> {
             return Err(faults.into());
         }
         // Writing needs its facts whichever lints are on.
-        let (linker, module) = Linker::new(modules, Wanted::ALL);
+        let (linker, module) = Linker::new(modules, ruleset.rules.select_all().wanted());
         let mut analysis = Analysis::new(&ruleset.rules, &ruleset.selection, module);
         analysis.database_mut().set_row_limit(row_limit);
         let file = inputs.first().map_or("", |input| &input.name);

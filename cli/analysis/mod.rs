@@ -80,7 +80,7 @@ impl<'a> Subject<'a> {
         timings: &Timings,
     ) -> Result<Vec<Diagnostic>, Failure> {
         let ruleset = self.workspace.ruleset(&self.project)?;
-        let wanted = ruleset.selection.wanted;
+        let wanted = ruleset.selection.wanted();
         let module = timings.time(Phase::Lower, || self.lower_with(host, wanted))?;
         timings.time(Phase::Evaluate, || {
             let mut analysis = Analysis::new(&ruleset.rules, &ruleset.selection, module);
@@ -94,11 +94,9 @@ impl<'a> Subject<'a> {
             let found = findings::collect(ruleset.enabled(), &mut analysis, name, detail);
             findings::charge(analysis.database(), timings);
             let found = found.map_err(|stopped| stopped_on(name, *stopped))?;
-            Ok(suppress::apply(
-                &analysis.module().suppressions,
-                found,
-                ruleset,
-            ))
+            let found = suppress::apply(&analysis.module().suppressions, found, ruleset);
+            analysis.recycle();
+            Ok(found)
         })
     }
 

@@ -1,7 +1,5 @@
 //! `shadelog analyze`
 
-use std::sync::Arc;
-
 use crate::analysis::{self, Phase, Timings};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::outcome::{Outcome, Status};
@@ -31,7 +29,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let timings = Timings::new(args.timings);
-    let workspace = Arc::new(Workspace::new(args.options, args.levels));
+    let workspace = Workspace::new(args.options, args.levels);
     let mut found = Vec::new();
     let inputs = timings.time(Phase::Find, || args.paths.inputs(&workspace, &mut found));
     timings.time(Phase::LoadRules, || {
@@ -39,7 +37,7 @@ pub fn run(args: Args) -> Outcome {
     })?;
 
     let (mut files, mut refused) = (0, 0);
-    let each = analysis::analyse_all(&workspace, &inputs, args.format.detail(), &timings)?;
+    let each = analysis::analyse_all(&workspace, &inputs, args.format.detail(), &timings);
     for diagnostics in each.into_iter().flatten() {
         files += 1;
         refused += usize::from(Status::of(&diagnostics) == Status::Invalid);

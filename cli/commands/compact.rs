@@ -82,7 +82,7 @@ fn compact(name: &str, ir: &Arc<Ir>, format: Format) -> Result<Compaction, Box<I
         .expect("the relation is built in")
         .id();
     let selection = rules.select(lints.map(|lint| lint.id()).into_iter().chain([live]));
-    let module = shadelog_naga::lower(name, ir, selection.wanted)?;
+    let module = shadelog_naga::lower(name, ir, selection.wanted())?;
     let mut is_live = vec![false; module.facts.node_count()];
     let mut analysis = Analysis::new(&rules, &selection, module);
 

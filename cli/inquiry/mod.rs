@@ -86,8 +86,11 @@ impl Target {
         let ruleset = Ruleset::load(&workspace, &subject.project.config, query)?;
         report::aside(&ruleset.warnings);
         let selection = select(&ruleset);
-        let mut analysis =
-            Analysis::new(&ruleset.rules, &selection, subject.lower(selection.wanted)?);
+        let mut analysis = Analysis::new(
+            &ruleset.rules,
+            &selection,
+            subject.lower(selection.wanted())?,
+        );
         analysis.database_mut().set_row_limit(row_limit);
         ask(&mut Inquiry::new(
             ruleset.rules.program(),

@@ -4,9 +4,7 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
-use shadelog_datalog::{
-    Database, Direction, Directive, Layer, Level, Program, Source, Symbols, compile,
-};
+use shadelog_datalog::{Database, Direction, Directive, Layer, Level, Program, Source, compile};
 use shadelog_rules::Places;
 
 use crate::diagnostic::{Diagnostic, Severity};
@@ -50,7 +48,7 @@ pub fn open<'p>(
     folder: &Path,
     row_limit: u32,
 ) -> Result<Database<'p>, Failure> {
-    let mut database = Database::new(program, Symbols::default());
+    let mut database = Database::new(program);
     database.set_row_limit(row_limit);
     let inputs = program
         .directives()

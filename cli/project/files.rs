@@ -1,8 +1,9 @@
 //! The files of one run: one identity and one name for each, however it is reached.
 
 use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::SystemTime;
 
@@ -15,11 +16,11 @@ use crate::outcome::Failure;
 /// Names, finds and reads the files around the inputs: configuration, rules and imported modules.
 #[derive(Default)]
 pub struct Files {
-    folders: Memo<PathBuf, RealPath>,
+    folders: Memo<OsString, RealPath>,
     names: Memo<RealPath, String>,
     texts: Memo<RealPath, Result<Arc<Source>, Failure>>,
     /// What was at each path that was looked at, if anything.
-    stamps: Memo<PathBuf, Option<Stamp>>,
+    stamps: Memo<OsString, Option<Stamp>>,
     /// An editor's unsaved texts, which stand in for the files.
     buffers: HashMap<RealPath, Arc<Source>>,
     working_folder: OnceLock<RealPath>,
@@ -27,9 +28,10 @@ pub struct Files {
     imported: Mutex<HashSet<String>>,
 }
 
-/// An absolute path whose folders are free of links and `..`, so that equal means the same file.
+/// An absolute path whose folders are free of links and `..`, so that equal means the same file. It is
+/// held as bytes, which hash and compare much faster than components do.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct RealPath(PathBuf);
+pub struct RealPath(OsString);
 
 #[derive(Clone, Copy, PartialEq)]
 struct Stamp {
@@ -47,11 +49,16 @@ impl Files {
 
     /// The identity of the folder at `path`, which need not exist.
     pub fn locate_folder(&self, path: &Path) -> RealPath {
-        self.folders.get(&path.to_owned(), || {
+        self.folders.get(path.as_os_str(), || {
             let path = Path::new(".").join(path);
             let real = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path));
-            RealPath(real.unwrap_or(path))
+            RealPath(real.unwrap_or(path).into())
         })
+    }
+
+    /// Like [`Files::locate_folder`] for one that is no link, which spares asking the system.
+    pub fn enter(&self, path: &Path) -> RealPath {
+        self.folders.get(path.as_os_str(), || self.locate(path))
     }
 
     pub fn working_folder(&self) -> &RealPath {
@@ -118,11 +125,12 @@ impl Files {
 
     /// Whether anything that was looked at has since changed, appeared or gone.
     pub fn is_stale(&self) -> bool {
-        self.stamps.any(|path, &stamp| Stamp::of(path) != stamp)
+        self.stamps
+            .any(|path, &stamp| Stamp::of(path.as_ref()) != stamp)
     }
 
     fn stamp(&self, path: &Path) -> Option<Stamp> {
-        self.stamps.get(&path.to_owned(), || Stamp::of(path))
+        self.stamps.get(path.as_os_str(), || Stamp::of(path))
     }
 }
 
@@ -140,12 +148,12 @@ impl Stamp {
 impl RealPath {
     /// The entry `name` of this folder.
     pub fn join(&self, name: impl AsRef<Path>) -> Self {
-        Self(self.0.join(name))
+        Self((**self).join(name).into())
     }
 
     /// The folder that holds this.
     pub fn parent(&self) -> Option<Self> {
-        self.0.parent().map(|parent| Self(parent.to_owned()))
+        (**self).parent().map(|parent| Self(parent.into()))
     }
 
     /// The folder that holds this; for the root, itself.
@@ -162,6 +170,6 @@ impl std::ops::Deref for RealPath {
     type Target = Path;
 
     fn deref(&self) -> &Path {
-        &self.0
+        self.0.as_ref()
     }
 }

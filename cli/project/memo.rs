@@ -1,5 +1,6 @@
 //! A table of answers that threads share.
 
+use std::borrow::Borrow;
 use std::hash::Hash;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -8,15 +9,19 @@ use rustc_hash::FxHashMap as HashMap;
 /// Remembers one value for each key.
 pub struct Memo<K, V>(Mutex<HashMap<K, V>>);
 
-impl<K: Clone + Eq + Hash, V: Clone> Memo<K, V> {
+impl<K: Eq + Hash, V: Clone> Memo<K, V> {
     /// The value for `key`. `make` runs unlocked, so it may ask about other keys; if two threads
     /// race, both get the first one's value.
-    pub fn get(&self, key: &K, make: impl FnOnce() -> V) -> V {
+    pub fn get<Q>(&self, key: &Q, make: impl FnOnce() -> V) -> V
+    where
+        K: Borrow<Q>,
+        Q: ToOwned<Owned = K> + Eq + Hash + ?Sized,
+    {
         if let Some(known) = self.table().get(key) {
             return known.clone();
         }
         let made = make();
-        self.table().entry(key.clone()).or_insert(made).clone()
+        self.table().entry(key.to_owned()).or_insert(made).clone()
     }
 
     /// Whether some entry passes `test`.

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::mpsc;
 
-use ignore::{DirEntry, WalkBuilder};
+use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use super::Workspace;
 use crate::diagnostic::Diagnostic;
@@ -41,7 +41,7 @@ impl Paths {
     }
 
     /// Each input once, in a stable order. Folders that cannot be walked go to `faults`.
-    pub fn inputs(&self, workspace: &Arc<Workspace>, faults: &mut Vec<Diagnostic>) -> Vec<Input> {
+    pub fn inputs(&self, workspace: &Workspace, faults: &mut Vec<Diagnostic>) -> Vec<Input> {
         let mut inputs = Vec::new();
         for path in &self.paths {
             let input = Input::named(path, self.stdin_name.as_deref());
@@ -72,7 +72,7 @@ impl Paths {
 
 fn walk(
     folder: &Path,
-    workspace: &Arc<Workspace>,
+    workspace: &Workspace,
     exclude: bool,
     inputs: &mut Vec<Input>,
     faults: &mut Vec<Diagnostic>,
@@ -80,33 +80,43 @@ fn walk(
     // In a checkout, `.gitignore` files above its top must not count.
     let real = workspace.files.locate_folder(folder);
     let in_checkout = real.ancestors().any(|above| above.join(".git").exists());
-    let shared = Arc::clone(workspace);
-    let wanted = move |entry: &DirEntry| {
-        let is_dir = entry.file_type().is_some_and(|kind| kind.is_dir());
-        (is_dir || Form::of(entry.path()).is_some())
-            && !(exclude && shared.excludes_entry(&shared.files.locate(entry.path()), is_dir))
-    };
-    let mut builder = WalkBuilder::new(folder);
-    for entry in builder
-        .require_git(in_checkout)
-        .filter_entry(wanted)
-        .build()
-    {
-        match entry {
-            // Links to files count; links to folders are not followed, so none can loop.
-            Ok(entry) if is_file(&entry) => {
-                let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
-                let manifest = workspace.manifest(&workspace.files.locate(path).folder());
-                faults.extend(manifest.err().into_iter().flat_map(|failure| failure.0));
-                inputs.push(Input {
+    let (sender, receiver) = mpsc::channel();
+    let visit = |entry: Result<DirEntry, ignore::Error>| {
+        let entry = match entry {
+            Ok(entry) if entry.depth() == 0 => return WalkState::Continue,
+            Ok(entry) => entry,
+            Err(error) => {
+                _ = sender.send((None, unwalkable(folder, &error)));
+                return WalkState::Continue;
+            }
+        };
+        let path = entry.path().strip_prefix(".").unwrap_or(entry.path());
+        // Links to files count; links to folders are not followed, so none can loop.
+        if entry.file_type().is_some_and(|kind| kind.is_dir()) {
+            let real = workspace.files.enter(path);
+            if exclude && workspace.excludes_entry(&real, true) {
+                return WalkState::Skip;
+            }
+        } else if Form::of(path).is_some() && is_file(&entry) {
+            let file = workspace.files.locate(path);
+            if !(exclude && workspace.excludes_entry(&file, false)) {
+                let fault = workspace.manifest(&file.folder()).err();
+                let input = Input {
                     name: path.to_string_lossy().into_owned(),
                     path: path.to_owned(),
                     provenance: Provenance::Walked,
-                });
+                };
+                _ = sender.send((Some(input), fault.map_or(Vec::new(), |fault| fault.0)));
             }
-            Ok(_) => {}
-            Err(error) => faults.extend(unwalkable(folder, &error)),
         }
+        WalkState::Continue
+    };
+    let mut builder = WalkBuilder::new(folder);
+    let walk = builder.require_git(in_checkout).build_parallel();
+    walk.run(|| Box::new(visit));
+    for (input, more) in receiver.try_iter() {
+        inputs.extend(input);
+        faults.extend(more);
     }
 }
 

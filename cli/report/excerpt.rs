@@ -36,13 +36,14 @@ impl<'a> Label<'a> {
 }
 
 /// Snippets from any number of files, laid end to end in the order in which the story meets them.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Excerpt {
     text: String,
     snippets: Vec<Snippet>,
 }
 
 /// Consecutive lines of one file.
+#[derive(Debug)]
 struct Snippet {
     address: String,
     lines: Range<usize>,

@@ -1,16 +1,17 @@
 //! Diagnostics for people: an excerpt of the source, with the chain of causes as numbered labels.
 
-use std::cell::LazyCell;
 use std::collections::HashMap;
+use std::fmt::{self, Write as _};
 use std::io::{self, Write};
 
-use miette::{GraphicalReportHandler, GraphicalTheme, MietteDiagnostic, Report};
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
 use super::excerpt::{Excerpt, Label};
 use super::short;
 use crate::diagnostic::{Diagnostic, Note};
 use crate::lines::Lines;
 use crate::terminal::{count, escape};
+use crate::workers;
 
 /// A file's further findings of one rule get a line each.
 const IN_FULL: usize = 10;
@@ -23,36 +24,49 @@ pub fn write(
     diagnostics: &[&Diagnostic],
     theme: GraphicalTheme,
 ) -> io::Result<()> {
-    // Making one asks the terminal several questions.
-    let handler = LazyCell::new(|| {
-        GraphicalReportHandler::new_themed(theme.clone())
-            .without_primary_span_start()
-            .with_wrap_lines(false)
+    if diagnostics.is_empty() {
+        return Ok(());
+    }
+    let handler = GraphicalReportHandler::new_themed(theme.clone())
+        .without_primary_span_start()
+        .with_wrap_lines(false);
+    let files = diagnostics.chunk_by(|a, b| a.place.file() == b.place.file());
+    let texts = workers::map(&Vec::from_iter(files), |found| {
+        of_file(found, &theme, &handler)
     });
-    let mut lines = Lines::default();
-    for in_file in diagnostics.chunk_by(|a, b| a.place.file() == b.place.file()) {
-        let mut seen = HashMap::new();
-        let mut entries = Vec::new();
-        for &diagnostic in in_file {
-            let kind = (&diagnostic.rule, diagnostic.severity);
-            let so_far = seen.entry(kind).or_insert(0);
-            *so_far += 1;
-            entries.push((diagnostic, *so_far > IN_FULL));
-        }
-        // Errors come last, where the terminal stops scrolling.
-        entries.sort_by_key(|&(diagnostic, brief)| (diagnostic.severity, brief));
-        for run in entries.chunk_by(|(_, a), (_, b)| *a && *b) {
-            for &(diagnostic, brief) in run {
-                if brief {
-                    writeln!(out, "{}", short::line(diagnostic, &mut lines, &theme))?;
-                } else {
-                    out.write_all(in_full(diagnostic, &mut lines, &theme, &handler)?.as_bytes())?;
-                }
-            }
-            writeln!(out)?;
-        }
+    for text in texts {
+        out.write_all(text.map_err(io::Error::other)?.as_bytes())?;
     }
     Ok(())
+}
+
+fn of_file(
+    diagnostics: &[&Diagnostic],
+    theme: &GraphicalTheme,
+    handler: &GraphicalReportHandler,
+) -> Result<String, fmt::Error> {
+    let mut seen = HashMap::new();
+    let mut entries = Vec::new();
+    for &diagnostic in diagnostics {
+        let kind = (&diagnostic.rule, diagnostic.severity);
+        let so_far = seen.entry(kind).or_insert(0);
+        *so_far += 1;
+        entries.push((diagnostic, *so_far > IN_FULL));
+    }
+    // Errors come last, where the terminal stops scrolling.
+    entries.sort_by_key(|&(diagnostic, brief)| (diagnostic.severity, brief));
+    let (mut text, mut lines) = (String::new(), Lines::default());
+    for run in entries.chunk_by(|(_, a), (_, b)| *a && *b) {
+        for &(diagnostic, brief) in run {
+            if brief {
+                writeln!(text, "{}", short::line(diagnostic, &mut lines, theme))?;
+            } else {
+                text += &in_full(diagnostic, &mut lines, theme, handler)?;
+            }
+        }
+        text.push('\n');
+    }
+    Ok(text)
 }
 
 fn in_full(
@@ -60,7 +74,7 @@ fn in_full(
     lines: &mut Lines,
     theme: &GraphicalTheme,
     handler: &GraphicalReportHandler,
-) -> io::Result<String> {
+) -> Result<String, fmt::Error> {
     let mut labels = Vec::new();
     let mut text = match found.place.location() {
         Some(_) => short::headline(found, theme),
@@ -79,18 +93,38 @@ fn in_full(
     }
 
     let (excerpt, spans) = Excerpt::new(&labels, lines);
-    // The headline is ours, so miette's is empty and only ends the line.
-    let mut body = MietteDiagnostic::new("").with_labels(spans);
-    if let Some(help) = &found.help {
-        body = body.with_help(help.lines().map(escape).collect::<Vec<_>>().join("\n"));
-    }
-    handler
-        .render_report(
-            &mut text,
-            Report::new(body).with_source_code(excerpt).as_ref(),
-        )
-        .map_err(io::Error::other)?;
+    let help = found.help.as_deref();
+    let body = Body {
+        excerpt,
+        spans,
+        help: help.map(|help| Vec::from_iter(help.lines().map(escape)).join("\n")),
+    };
+    handler.render_report(&mut text, &body)?;
     Ok(text)
+}
+
+/// What miette draws. The headline is ours, so miette's is empty and only ends the line. A
+/// `miette::Report` would do, but making one asks the terminal a dozen questions.
+#[derive(Debug, thiserror::Error)]
+#[error("")]
+struct Body {
+    excerpt: Excerpt,
+    spans: Vec<LabeledSpan>,
+    help: Option<String>,
+}
+
+impl miette::Diagnostic for Body {
+    fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        Some(Box::new(self.help.as_ref()?))
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(&self.excerpt)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(self.spans.iter().cloned()))
+    }
 }
 
 /// The notes to show, each with its words. They are numbered, as excerpts follow the order of

@@ -4,7 +4,7 @@
 //! computes relations when they are asked for, and says why a row holds or why it does not.
 //!
 //! ```
-//! use shadelog_datalog::{Database, Layer, Source, Symbols, compile};
+//! use shadelog_datalog::{Database, Layer, Source, compile};
 //!
 //! let text = "
 //!     .decl edge, path(from: number, to: number)
@@ -14,7 +14,7 @@
 //! let program = compiled.program.unwrap();
 //! let [edge, path] = ["edge", "path"].map(|name| program.relation_named(name).unwrap().id());
 //!
-//! let mut database = Database::new(&program, Symbols::default());
+//! let mut database = Database::new(&program);
 //! database.load(edge, vec![1, 2, 2, 3]);
 //! database.compute(path).unwrap();
 //! assert_eq!(database.rows(path).len(), 3);
@@ -33,7 +33,9 @@ mod symbols;
 mod syntax;
 
 pub use check::{Compiled, compile, compile_with};
-pub use eval::{Attempt, Closure, Cost, Database, Derivation, Fact, Reason, Stopped, Value};
+pub use eval::{
+    Attempt, Closure, Cost, Database, Derivation, Fact, Reason, Scaffold, Stopped, Value,
+};
 pub use limits::DEFAULT_ROW_LIMIT;
 pub use pattern::Pattern;
 pub use program::{

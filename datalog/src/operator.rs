@@ -85,6 +85,11 @@ impl Operator {
         self as u32 <= Self::Max as u32
     }
 
+    /// Whether its result may be a symbol that neither the program nor the input has.
+    pub fn makes_symbol(self) -> bool {
+        matches!(self, Self::Concatenate | Self::Substring | Self::ToString)
+    }
+
     /// Whether some operands stop the program, so that it must wait for the rule's guards.
     pub fn can_fail(self) -> bool {
         matches!(self, Self::Divide | Self::Remainder | Self::ToNumber)

@@ -1,7 +1,6 @@
 //! Interned strings, so that rows hold only integers.
 
 use std::hash::Hasher;
-use std::ops::Range;
 
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
@@ -11,51 +10,102 @@ use rustc_hash::FxHasher;
 pub struct Symbol(pub u32);
 
 /// A table of interned strings.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Symbols {
     text: String,
-    ends: Vec<usize>,
+    /// Where each string starts in `text`, then where the last one ends.
+    bounds: Vec<usize>,
     table: HashTable<Symbol>,
+}
+
+impl Default for Symbols {
+    fn default() -> Self {
+        Self::with_capacity(0)
+    }
 }
 
 impl Symbols {
     /// An empty table with room for `count` short strings.
-    pub fn with_capacity(count: usize) -> Self {
+    pub(crate) fn with_capacity(count: usize) -> Self {
+        let mut bounds = Vec::with_capacity(count + 1);
+        bounds.push(0);
         Self {
-            text: String::with_capacity(8 * count),
-            ends: Vec::with_capacity(count),
+            text: String::with_capacity(16 * count),
+            bounds,
             table: HashTable::with_capacity(count),
         }
+    }
+
+    /// A copy with room to grow.
+    pub fn extendable(&self) -> Self {
+        let mut text = String::with_capacity(2 * self.text.len());
+        let mut bounds = Vec::with_capacity(2 * self.bounds.len());
+        text.push_str(&self.text);
+        bounds.extend_from_slice(&self.bounds);
+        Self {
+            text,
+            bounds,
+            table: self.table.clone(),
+        }
+    }
+
+    /// Whether each symbol of `base` stands for the same string here.
+    pub fn extends(&self, base: &Self) -> bool {
+        self.text.starts_with(&base.text) && self.bounds.starts_with(&base.bounds)
+    }
+
+    /// Makes room for `count` more strings, as growing hashes them all again.
+    pub fn reserve(&mut self, count: usize) {
+        let Self {
+            text,
+            bounds,
+            table,
+        } = self;
+        table.reserve(count, |&known| hash(bytes(text, bounds, known)));
     }
 
     /// The symbol for `string`, added if it is new.
     #[inline]
     pub fn intern(&mut self, string: &str) -> Symbol {
-        self.find(string).unwrap_or_else(|| self.add(string))
-    }
-
-    fn add(&mut self, string: &str) -> Symbol {
-        let Self { text, ends, table } = self;
-        let symbol = Symbol(ends.len() as u32);
-        text.push_str(string);
-        ends.push(text.len());
-        let rehash = |&known: &Symbol| hash(&text.as_bytes()[range(ends, known)]);
-        table.insert_unique(hash(string.as_bytes()), symbol, rehash);
-        symbol
+        let hash = hash(string.as_bytes());
+        self.seek(hash, string)
+            .unwrap_or_else(|| self.add(hash, string))
     }
 
     /// The symbol for `string`, if it has one.
-    #[inline]
     pub fn find(&self, string: &str) -> Option<Symbol> {
-        let (all, bytes) = (self.text.as_bytes(), string.as_bytes());
-        let is_it = |&known: &Symbol| all[range(&self.ends, known)] == *bytes;
-        self.table.find(hash(bytes), is_it).copied()
+        self.seek(hash(string.as_bytes()), string)
     }
 
     /// The string that `symbol` stands for.
     #[inline]
-    pub fn text(&self, symbol: Symbol) -> &str {
-        &self.text[range(&self.ends, symbol)]
+    pub fn text(&self, Symbol(index): Symbol) -> &str {
+        &self.text[self.bounds[index as usize]..self.bounds[index as usize + 1]]
+    }
+
+    /// Every string, in order of symbol.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+        self.bounds.windows(2).map(|at| &self.text[at[0]..at[1]])
+    }
+
+    #[inline]
+    fn seek(&self, hash: u64, string: &str) -> Option<Symbol> {
+        let is_it = |&known: &Symbol| bytes(&self.text, &self.bounds, known) == string.as_bytes();
+        self.table.find(hash, is_it).copied()
+    }
+
+    #[inline(never)]
+    fn add(&mut self, its_hash: u64, string: &str) -> Symbol {
+        let Self {
+            text,
+            bounds,
+            table,
+        } = self;
+        let symbol = Symbol(bounds.len() as u32 - 1);
+        text.push_str(string);
+        bounds.push(text.len());
+        table.insert_unique(its_hash, symbol, |&known| hash(bytes(text, bounds, known)));
+        symbol
     }
 }
 
@@ -67,7 +117,6 @@ fn hash(bytes: &[u8]) -> u64 {
 }
 
 #[inline]
-fn range(ends: &[usize], Symbol(index): Symbol) -> Range<usize> {
-    let index = index as usize;
-    index.checked_sub(1).map_or(0, |before| ends[before])..ends[index]
+fn bytes<'a>(text: &'a str, bounds: &[usize], Symbol(index): Symbol) -> &'a [u8] {
+    &text.as_bytes()[bounds[index as usize]..bounds[index as usize + 1]]
 }

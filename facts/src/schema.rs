@@ -24,7 +24,7 @@ macro_rules! node_subtype {
     };
 }
 
-// A word's discriminant is its symbol, as every `Facts` interns `WORDS` first.
+// A word's discriminant is its symbol, as every table of symbols starts with `WORDS`.
 macro_rules! word_type {
     ($name:ident: $($variant:ident = $symbol:literal)*) => {
         #[doc = concat!("A value of the schema's type `", stringify!($name), "`.")]

@@ -8,7 +8,7 @@ const RELATIONS: usize = Relation::ALL.len();
 /// The facts about one module. A front end must not write the same row twice.
 #[derive(Clone, Debug)]
 pub struct Facts {
-    wanted: Wanted,
+    wanted: [bool; RELATIONS],
     tables: [Vec<u32>; RELATIONS],
     symbols: Symbols,
     nodes: u32,
@@ -19,14 +19,11 @@ pub struct Facts {
 impl Facts {
     /// An empty set of facts, which drops the rows of relations that are not `wanted`.
     pub fn new(wanted: Wanted) -> Self {
-        // The rules bring some hundreds of their own.
-        let mut symbols = Symbols::with_capacity(800);
-        for word in WORDS {
-            symbols.intern(word);
-        }
+        let symbols = wanted.symbols.map_or_else(words, Symbols::extendable);
+        debug_assert!(symbols.extends(&words()));
         let tables = [const { Vec::new() }; RELATIONS];
         Self {
-            wanted,
+            wanted: wanted.relations,
             tables,
             symbols,
             nodes: 0,
@@ -37,7 +34,7 @@ impl Facts {
     /// Whether a rule reads `relation`. Ask before working hard for its rows.
     #[inline]
     pub fn wants(&self, relation: Relation) -> bool {
-        self.wanted.contains(relation)
+        self.wanted[relation as usize]
     }
 
     /// Takes `count` consecutive ids, whose places the front end knows, and returns the first.
@@ -81,6 +78,11 @@ impl Facts {
         self.symbols.intern(text)
     }
 
+    /// Makes room for `count` more symbols.
+    pub fn expect_symbols(&mut self, count: usize) {
+        self.symbols.reserve(count);
+    }
+
     /// The table that symbol columns refer to.
     pub fn symbols(&self) -> &Symbols {
         &self.symbols
@@ -104,32 +106,47 @@ impl Facts {
     #[inline]
     pub(crate) fn push<const N: usize>(&mut self, relation: Relation, row: [u32; N]) {
         if self.wants(relation) {
-            self.tables[relation as usize].extend_from_slice(&row);
+            let table = &mut self.tables[relation as usize];
+            if table.capacity() - table.len() < N {
+                make_room(table);
+            }
+            table.extend_from_slice(&row);
         }
     }
 }
 
-/// The relations that some enabled rule reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wanted([bool; RELATIONS]);
-
-impl Wanted {
-    /// Every relation.
-    pub const ALL: Self = Self([true; RELATIONS]);
-
-    /// Whether `relation` is among them.
-    #[inline]
-    pub fn contains(&self, relation: Relation) -> bool {
-        self.0[relation as usize]
-    }
+/// Small tables grow faster, as moving costs them more than room does.
+#[cold]
+fn make_room(table: &mut Vec<u32>) {
+    table.reserve(table.len().max((3 * table.len()).clamp(64, 1 << 12)));
 }
 
-impl FromIterator<Relation> for Wanted {
-    fn from_iter<I: IntoIterator<Item = Relation>>(relations: I) -> Self {
-        let mut wanted = [false; RELATIONS];
-        for relation in relations {
-            wanted[relation as usize] = true;
+/// The values of the schema's types of word, whose discriminants are their symbols.
+fn words() -> Symbols {
+    let mut symbols = Symbols::default();
+    WORDS.iter().for_each(|word| _ = symbols.intern(word));
+    symbols
+}
+
+/// What some rules ask of a front end.
+#[derive(Clone, Copy)]
+pub struct Wanted<'r> {
+    relations: [bool; RELATIONS],
+    symbols: Option<&'r Symbols>,
+}
+
+impl<'r> Wanted<'r> {
+    /// Every relation, for facts that no rules will read.
+    pub const ALL: Self = Self {
+        relations: [true; RELATIONS],
+        symbols: None,
+    };
+
+    /// The relations that pass `is_read`, for rules whose symbols are `symbols`.
+    pub fn new(is_read: impl Fn(Relation) -> bool, symbols: &'r Symbols) -> Self {
+        Self {
+            relations: std::array::from_fn(|index| is_read(Relation::ALL[index])),
+            symbols: Some(symbols),
         }
-        Self(wanted)
     }
 }

@@ -13,7 +13,7 @@ static SELECTION: LazyLock<Selection> = LazyLock::new(|| RULES.select_all());
 
 /// Runs every built-in lint on what `lower` makes.
 pub fn analyse(lower: impl FnOnce(Wanted) -> Result<Module, Vec<InputError>>) {
-    match lower(SELECTION.wanted) {
+    match lower(SELECTION.wanted()) {
         Ok(module) => report(&RULES, Analysis::new(&RULES, &SELECTION, module)),
         Err(errors) => {
             assert!(!errors.is_empty(), "a refusal gives a reason");

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use shadelog_datalog::{Database, Layer, Source, Symbols, compile};
+use shadelog_datalog::{Database, Layer, Source, compile};
 use shadelog_fuzz::{ROW_LIMIT, report, visit_error};
 use shadelog_rules::{Analysis, Rules};
 
@@ -39,7 +39,7 @@ fn run(text: &str) {
     let Some(program) = compiled.program else {
         return;
     };
-    let mut database = Database::new(&program, Symbols::default());
+    let mut database = Database::new(&program);
     database.set_row_limit(ROW_LIMIT);
     for relation in program.relations() {
         if database.compute(relation.id()).is_err() {
@@ -63,7 +63,7 @@ fn lint(text: &str) {
     };
     let selection = rules.select_all();
     let source = shadelog_facts::Source::written("shader.wgsl", SHADER);
-    let module = shadelog_wgsl::lower(&source, &Alone, selection.wanted).unwrap();
+    let module = shadelog_wgsl::lower(&source, &Alone, selection.wanted()).unwrap();
     let mut analysis = Analysis::new(&rules, &selection, module);
     analysis.database_mut().set_row_limit(ROW_LIMIT);
     report(&rules, analysis);

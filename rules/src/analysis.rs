@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::fmt::Write;
 
-use shadelog_datalog::{Database, Diagnostic, Fact, RelationId, Symbol, Type};
+use shadelog_datalog::{Database, Diagnostic, Fact, RelationId, Scaffold, Symbol, Type};
 use shadelog_facts::{InputError, Module, Node, Relation};
 
 use crate::story::Narrator;
@@ -41,7 +41,9 @@ impl<'r> Analysis<'r> {
     /// Takes the rows out of `module`, which was lowered for `selection`. Computes nothing yet.
     pub fn new(rules: &'r Rules, selection: &Selection, mut module: Module) -> Self {
         let program = rules.program();
-        let mut database = Database::new(program, module.facts.take_symbols());
+        let left = rules.scaffolds().pop();
+        let scaffold = left.unwrap_or_else(|| Scaffold::new(program));
+        let mut database = Database::on(scaffold, program, module.facts.take_symbols());
         for (relation, id) in rules.schema() {
             let cells = match relation {
                 Relation::Requested => {
@@ -62,6 +64,12 @@ impl<'r> Analysis<'r> {
             module,
             node: contract::node_type(program),
         }
+    }
+
+    /// Ends the analysis, and leaves its memory to the next that these rules make.
+    pub fn recycle(self) {
+        let scaffold = self.database.dismantle();
+        self.rules.scaffolds().push(scaffold);
     }
 
     /// The module, for its places and its suppressions. Its rows have moved to the database.

@@ -1,8 +1,10 @@
 //! The compiled rules: the built-in ones, and users' beside them.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use shadelog_datalog::{Layer, Level, Program, Relation, RelationId, Source, compile_with};
+use shadelog_datalog::{
+    Layer, Level, Program, Relation, RelationId, Scaffold, Source, Symbols, compile_with,
+};
 use shadelog_facts::{InputError, Wanted};
 
 use crate::{Lint, Places, contract};
@@ -16,10 +18,11 @@ static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/rules.text"));
 /// The schema, the library, the built-in lints and any users' files, as one program.
 pub struct Rules {
     program: Program,
+    lints: Vec<RelationId>,
     /// For each relation, whether its proofs can hold notes.
-    /// Found once, as every module of a run asks.
-    lints: OnceLock<Vec<RelationId>>,
-    pub(crate) talkative: OnceLock<Vec<bool>>,
+    talkative: Vec<OnceLock<bool>>,
+    /// What earlier analyses have left for later ones.
+    scaffolds: Mutex<Vec<Scaffold>>,
 }
 
 /// What comes of loading users' files.
@@ -33,10 +36,19 @@ pub struct Loaded {
 /// What computing some relations takes.
 #[derive(Clone, Debug)]
 pub struct Selection {
-    /// The facts that a front end must state.
-    pub wanted: Wanted,
+    /// For each relation of the program, whether it is read.
+    read: Vec<bool>,
+    symbols: Symbols,
     /// The relations that the schema's `requested` names.
     pub(crate) requested: Vec<RelationId>,
+}
+
+impl Selection {
+    /// The facts that a front end must state.
+    pub fn wanted(&self) -> Wanted<'_> {
+        // The schema's relations are the first to be declared.
+        Wanted::new(|relation| self.read[relation as usize], &self.symbols)
+    }
 }
 
 impl Rules {
@@ -85,10 +97,12 @@ impl Rules {
     }
 
     fn new(program: Program) -> Self {
+        let lints = program.relations().filter_map(Lint::of);
         Self {
+            lints: lints.map(Lint::id).collect(),
+            talkative: program.relations().map(|_| OnceLock::new()).collect(),
+            scaffolds: Mutex::default(),
             program,
-            lints: OnceLock::new(),
-            talkative: OnceLock::new(),
         }
     }
 
@@ -99,15 +113,7 @@ impl Rules {
 
     /// Every lint, the built-in ones first.
     pub fn lints(&self) -> impl Iterator<Item = Lint<'_>> {
-        let find = || {
-            self.program
-                .relations()
-                .filter_map(Lint::of)
-                .map(Lint::id)
-                .collect()
-        };
         self.lints
-            .get_or_init(find)
             .iter()
             .filter_map(|&id| Lint::of(self.program.relation(id)))
     }
@@ -127,11 +133,6 @@ impl Rules {
     /// What it takes to compute and explain `goals`: the enabled lints, or any other relations.
     pub fn select(&self, goals: impl IntoIterator<Item = RelationId>) -> Selection {
         let read = self.program.reads(goals);
-        let wanted = self
-            .schema()
-            .filter(|(_, id)| read[id.index()])
-            .map(|(relation, _)| relation)
-            .collect();
         let derived = self
             .program
             .relations()
@@ -140,8 +141,9 @@ impl Rules {
             relation.layer() == Layer::BuiltIn && relation.annotation("public").is_some()
         });
         Selection {
-            wanted,
             requested: public.map(Relation::id).collect(),
+            read,
+            symbols: self.program.symbols().clone(),
         }
     }
 
@@ -159,5 +161,31 @@ impl Rules {
                 debug_assert_eq!(fact.name(), declared.name());
                 (fact, declared.id())
             })
+    }
+
+    pub(crate) fn scaffolds(&self) -> MutexGuard<'_, Vec<Scaffold>> {
+        self.scaffolds
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether the proofs of `relation` can reach an annotated rule, short of a `@[quiet]` relation.
+    pub(crate) fn is_talkative(&self, relation: RelationId) -> bool {
+        *self.talkative[relation.index()].get_or_init(|| {
+            let mut seen = vec![false; self.talkative.len()];
+            let mut pending = vec![relation];
+            while let Some(next) = pending.pop().map(|id| self.program.relation(id)) {
+                if std::mem::replace(&mut seen[next.id().index()], true)
+                    || next.annotation("quiet").is_some()
+                {
+                    continue;
+                }
+                if next.rules().any(|rule| rule.annotations().next().is_some()) {
+                    return true;
+                }
+                pending.extend(next.rules().flat_map(|rule| rule.premises()));
+            }
+            false
+        })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use shadelog_datalog::{Derivation, Fact, Program, Reason, Stopped};
+use shadelog_datalog::{Derivation, Fact, Reason, Stopped};
 use shadelog_facts::Node;
 
 use crate::Analysis;
@@ -208,14 +208,10 @@ impl Analysis<'_> {
         let start = self.narrator.parts.len();
         let derivation = self.database.derive(self.narrator.steps[step].fact)?;
         self.remarks(&derivation, &mut { ASKS })?;
-        let talkative = self
-            .rules
-            .talkative
-            .get_or_init(|| talkative(self.rules.program()));
         for &premise in derivation
             .premises
             .iter()
-            .filter(|premise| talkative[premise.relation.index()])
+            .filter(|premise| self.rules.is_talkative(premise.relation))
         {
             let premise = self.narrator.step(premise);
             self.narrator.parts.push(Part::Premise(premise));
@@ -261,25 +257,4 @@ impl Analysis<'_> {
         }
         Ok(())
     }
-}
-
-/// For each relation, whether its proofs can reach an annotated rule, short of a `@[quiet]` one.
-fn talkative(program: &Program) -> Vec<bool> {
-    let mut readers = vec![Vec::new(); program.relations().len()];
-    for rule in program.rules() {
-        rule.premises()
-            .for_each(|read| readers[read.index()].push(rule.head().id()));
-    }
-    let annotated = program
-        .rules()
-        .filter(|rule| rule.annotations().next().is_some());
-    let mut pending: Vec<_> = annotated.map(|rule| rule.head().id()).collect();
-    let mut talkative = vec![false; program.relations().len()];
-    while let Some(id) = pending.pop() {
-        if !talkative[id.index()] && program.relation(id).annotation("quiet").is_none() {
-            talkative[id.index()] = true;
-            pending.append(&mut readers[id.index()]);
-        }
-    }
-    talkative
 }

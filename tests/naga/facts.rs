@@ -19,7 +19,7 @@ fn query(shader: &str, body: &str) -> Vec<String> {
         .unwrap()
         .id();
     let selection = rules.select([answer]);
-    let module = shadelog_naga::lower("test", &hold(&parse(shader)), selection.wanted).unwrap();
+    let module = shadelog_naga::lower("test", &hold(&parse(shader)), selection.wanted()).unwrap();
     let mut analysis = Analysis::new(&rules, &selection, module);
     let cells: Vec<_> = analysis
         .rows(answer)

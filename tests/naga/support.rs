@@ -119,7 +119,7 @@ pub fn findings(ir: &Arc<Ir>, lints: &[&str]) -> Vec<Found> {
     let rules = Rules::built_in();
     let lints: Vec<_> = lints.iter().map(|name| rules.lint(name).unwrap()).collect();
     let selection = rules.select(lints.iter().map(|lint| lint.id()));
-    let module = shadelog_naga::lower("test", ir, selection.wanted).unwrap();
+    let module = shadelog_naga::lower("test", ir, selection.wanted()).unwrap();
     let mut analysis = Analysis::new(&rules, &selection, module);
     let mut found = Vec::new();
     for lint in lints {

@@ -18,7 +18,7 @@ impl<'s> Checker<'s> {
     pub(super) fn annotations(&mut self, preamble: &Preamble) -> Vec<AnnotationData> {
         let all = preamble.annotations.iter();
         all.map(|annotation| AnnotationData {
-            key: self.program.text_at(annotation.key.span),
+            key: self.program.copy_text(annotation.key.span),
             span: annotation.span,
             readable: annotation.arguments.is_some().into(),
             arguments: self.arguments(annotation.arguments.as_deref().unwrap_or_default()),
@@ -34,7 +34,7 @@ impl<'s> Checker<'s> {
             let (kind, text) = match &value.kind {
                 Kind::String(text) => (ArgumentKind::String, program.add_text(text)),
                 Kind::Variable(word) => (ArgumentKind::Word, program.add_text(word)),
-                _ => (ArgumentKind::Other, program.text_at(value.span)),
+                _ => (ArgumentKind::Other, program.copy_text(value.span)),
             };
             ArgumentData {
                 name: program.add_text(name),
@@ -57,7 +57,10 @@ impl<'s> Checker<'s> {
         {
             for term in list.arguments.iter().flatten() {
                 match &term.kind {
-                    Kind::String(text) => values.push(self.program.add_text(text)),
+                    Kind::String(text) => {
+                        self.program.symbols.intern(text);
+                        values.push(self.program.add_text(text));
+                    }
                     _ => self.error(term.span, "`values` takes only strings"),
                 }
             }

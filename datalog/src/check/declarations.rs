@@ -70,7 +70,7 @@ impl<'s> Checker<'s> {
             {
                 continue;
             }
-            let (span, name) = (name.span, self.program.text_at(name.span));
+            let (span, name) = (name.span, self.program.copy_text(name.span));
             self.program.data.relations.add([RelationData {
                 name,
                 span,
@@ -111,7 +111,7 @@ impl<'s> Checker<'s> {
                 self.error(name.span, format!("two columns are called `{}`", name.text));
             }
             let preamble = self.preamble(name.span.file, name.span.start);
-            let (name, doc) = (self.program.text_at(name.span), self.doc(&preamble));
+            let (name, doc) = (self.program.copy_text(name.span), self.doc(&preamble));
             columns.extend(self.type_named(of).map(|of| ColumnData { name, doc, of }));
         }
         (columns.len() == declaration.columns.len()).then(|| self.program.data.columns.add(columns))

@@ -7,7 +7,7 @@ use super::Checker;
 use super::clause::{Clause, Inferred, Part, Variable};
 use crate::operator::Operator;
 use crate::program::{LiteralKind, Operand, Primitive, TypeId};
-use crate::{Diagnostic, Span, quote};
+use crate::{Diagnostic, Span, Symbol, quote};
 
 pub fn infer(checker: &mut Checker, clause: &mut Clause) {
     let Clause {
@@ -207,7 +207,9 @@ impl Inference<'_, '_, '_> {
             .constant()
             .map(|index| program.data.constants[index])
             && constant.primitive == Primitive::Symbol
-            && let Some(warning) = self.checker.unlisted(program.str(constant.text), of, span)
+            && let Some(warning) =
+                self.checker
+                    .unlisted(program.symbols.text(Symbol(constant.cell)), of, span)
         {
             self.checker.report(warning);
         }

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 
 use crate::program::{FactData, FileData, Operand, RelationId, RuleData};
 use crate::syntax::{self, ast};
-use crate::{Diagnostic, Level, Program, Source, Span, limits, plan};
+use crate::{Diagnostic, Level, Program, Source, Span, Symbol, limits, plan};
 use names::Names;
 use types::Types;
 
@@ -107,7 +107,7 @@ struct Checker<'s> {
     type_names: Names<'s>,
     types: Types,
     numbers: FxHashMap<i32, Operand>,
-    strings: FxHashMap<String, Operand>,
+    strings: FxHashMap<Symbol, Operand>,
     /// The size of the rules so far, once they are multiplied out.
     literals: usize,
     rules: Vec<RuleData>,

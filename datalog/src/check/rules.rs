@@ -173,8 +173,7 @@ impl<'s> Checker<'s> {
                     if let Some(warning) = self.unlisted(text, of, term.span) {
                         self.report(warning);
                     }
-                    let text = self.program.add_text(text);
-                    cells.extend(self.program.data.texts.add([text]).indices());
+                    cells.push(self.program.symbols.intern(text).0);
                 }
                 &Kind::Number(number) if self.constant_fits(Primitive::Number, of, term.span) => {
                     cells.extend(
@@ -302,7 +301,7 @@ impl<'s> Checker<'s> {
             clauses.push(clause);
         }
         let column = |(name, of): (&ast::Name, TypeId)| ColumnData {
-            name: self.program.text_at(name.span),
+            name: self.program.copy_text(name.span),
             doc: Text::default(),
             of,
         };

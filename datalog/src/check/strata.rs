@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 
 use crate::program::{Data, List, Literal, LiteralKind, RelationId, RuleId, Stratum};
-use crate::{Diagnostic, Program, Span};
+use crate::{Diagnostic, Layer, Program, Span};
 
 /// Each costs a search of its stratum.
 const CYCLES_REPORTED: usize = 20;
@@ -154,11 +154,30 @@ fn add_stratum(data: &mut Data, members: &[RelationId], edges: &[Vec<Edge>]) {
     }
     let relations = data.relation_ids.add(members.iter().copied());
     let (base, recursive) = (data.rule_ids.add(base), data.rule_ids.add(recursive));
+    let constant = is_constant(data, members, edges).into();
     data.strata.add([Stratum {
         relations,
         base,
         recursive,
+        constant,
     }]);
+}
+
+/// Whether no input bears on the rows of `members`, nor on the numbers of the symbols in them.
+fn is_constant(data: &Data, members: &[RelationId], edges: &[Vec<Edge>]) -> bool {
+    let reads_constant = |edge: &Edge| {
+        let lower = data.strata.get(data.relations[edge.to.0].stratum as usize);
+        lower.is_none_or(|lower| lower.constant.is_set())
+    };
+    let is_plain = |literal: &Literal| literal.body.is_empty() && !literal.operator.makes_symbol();
+    members.iter().all(|member| {
+        let relation = &data.relations[member.0];
+        let mut rules = data.rules[relation.rules].iter();
+        data.files[relation.span.file].layer == Layer::BuiltIn
+            && !(relation.is_input() || relation.equivalence.is_set())
+            && edges[member.index()].iter().all(reads_constant)
+            && rules.all(|rule| data.literals[rule.body].iter().all(is_plain))
+    })
 }
 
 fn report_cycles(program: &Program, edges: &[Vec<Edge>], diagnostics: &mut Vec<Diagnostic>) {

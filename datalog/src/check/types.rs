@@ -134,7 +134,7 @@ impl<'s> Checker<'s> {
             .declare(name, id, public, &mut self.diagnostics);
         if new {
             let data = TypeData {
-                name: self.program.text_at(name.span),
+                name: self.program.copy_text(name.span),
                 doc: self.doc(&preamble),
                 primitive: Primitive::Number,
                 parent: Primitive::Number.into(),

@@ -22,6 +22,12 @@ pub enum Halt {
     NotANumber(u32, crate::Symbol),
 }
 
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(crate::DEFAULT_ROW_LIMIT)
+    }
+}
+
 impl Budget {
     pub fn new(limit: u32) -> Self {
         // Row numbers and the slots of a set must fit a word.

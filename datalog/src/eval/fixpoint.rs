@@ -6,8 +6,19 @@ use super::budget::Halt;
 use super::set::RowSet;
 use super::{Database, Stopped};
 use crate::plan::Step;
-use crate::program::{List, Primitive, RelationId, RuleId, Stratum};
+use crate::program::{List, RelationId, RuleId, Stratum};
 use crate::{Diagnostic, quote};
+
+/// What is known of a relation's rows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Status {
+    /// It may gain more.
+    Pending,
+    /// It is complete, and has none.
+    Empty,
+    /// It is complete, and has some.
+    Filled,
+}
 
 /// What a rule needs of the strata below it.
 pub(super) enum Readiness {
@@ -17,118 +28,143 @@ pub(super) enum Readiness {
     Needs(RelationId),
 }
 
-impl Database<'_> {
+/// A stratum under way, with the rules that are yet to be dealt with.
+struct Task<'p> {
+    stratum: &'p Stratum,
+    base: &'p [RuleId],
+    recursive: &'p [RuleId],
+}
+
+impl<'p> Database<'p> {
     /// Gives `relation` all of its rows, computing only what that takes.
     pub fn compute(&mut self, relation: RelationId) -> Result<(), Stopped> {
-        if self.is_complete(relation) {
+        if self.status[relation.index()] != Status::Pending {
             return Ok(());
         }
         self.stopped.clone().map_or(Ok(()), Err)?;
-        let data = &self.program.data;
-        // Each stratum under way, with how many of its rules have been dealt with.
-        let mut stack = vec![(self.start(relation)?, 0)];
-        while let Some((id, done)) = stack.last_mut() {
-            let stratum = &data.strata[*id];
-            let (base, recursive) = (
-                &data.rule_ids[stratum.base],
-                &data.rule_ids[stratum.recursive],
-            );
-            let barren = || {
-                data.relation_ids[stratum.relations]
-                    .iter()
-                    .all(|r| self.tables[r.index()].len == 0)
-            };
-            let next = base
-                .get(*done)
-                .or_else(|| recursive.get(*done - base.len()));
-            let Some(&rule) = next.filter(|_| *done != base.len() || !barren()) else {
-                self.saturate(stratum)?;
-                self.complete[*id as usize] = true;
-                stack.pop();
-                continue;
-            };
-            match self.readiness(rule) {
-                Readiness::Needs(lower) => {
-                    stack.push((self.start(lower)?, 0));
-                    continue;
+        if !self.stratum(relation).constant.is_set() {
+            return self.complete(relation);
+        }
+        // These rows may be inherited, so a limit that counted them would depend on earlier runs.
+        let budget = std::mem::take(&mut self.budget);
+        let outcome = self.complete(relation);
+        self.budget = budget;
+        outcome
+    }
+
+    fn complete(&mut self, relation: RelationId) -> Result<(), Stopped> {
+        let mut task = self.start(relation)?;
+        let mut waiting = Vec::new();
+        loop {
+            match self.proceed(&mut task)? {
+                Some(lower) if self.stratum(lower).constant.is_set() => self.compute(lower)?,
+                Some(lower) => {
+                    waiting.reserve(32);
+                    waiting.push(std::mem::replace(&mut task, self.start(lower)?));
                 }
-                Readiness::Ready if *done < base.len() => self.apply_base(rule)?,
-                Readiness::Ready => self.live[rule.index()] = true,
+                None => match waiting.pop() {
+                    Some(upper) => task = upper,
+                    None => return Ok(()),
+                },
+            }
+        }
+    }
+
+    /// Completes the stratum of `task`, or names a relation that must be complete first.
+    #[inline(always)]
+    fn proceed(&mut self, task: &mut Task<'p>) -> Result<Option<RelationId>, Stopped> {
+        while let [rule, rest @ ..] = task.base {
+            match self.readiness(*rule) {
+                Readiness::Needs(lower) => return Ok(Some(lower)),
+                Readiness::Ready => self.apply_base(*rule)?,
                 Readiness::Dead => {}
             }
-            *done += 1;
+            task.base = rest;
+        }
+        let members = &self.program.data.relation_ids[task.stratum.relations];
+        let has_rows = |member: &RelationId| self.tables[member.index()].len > 0;
+        if !task.stratum.recursive.is_empty() && members.iter().any(has_rows) {
+            while let [rule, rest @ ..] = task.recursive {
+                self.live[rule.index()] = match self.readiness(*rule) {
+                    Readiness::Needs(lower) => return Ok(Some(lower)),
+                    Readiness::Ready => true,
+                    Readiness::Dead => false,
+                };
+                task.recursive = rest;
+            }
+            self.saturate(members)?;
+        }
+        for member in members.iter().map(|member| member.index()) {
+            self.tables[member].publish();
+            self.status[member] = self.tables[member].status();
+            if task.stratum.constant.is_set() {
+                self.first_status[member] = self.status[member];
+            }
+        }
+        Ok(None)
+    }
+
+    fn stratum(&self, relation: RelationId) -> &'p Stratum {
+        let data = &self.program.data;
+        &data.strata[data.relations[relation.0].stratum]
+    }
+
+    /// Looks at what is known first, then asks for the other atoms in written order.
+    #[inline(always)]
+    pub(super) fn readiness(&self, rule: RuleId) -> Readiness {
+        let data = &self.program.data;
+        let rule = &data.rules[rule.0];
+        let mut missing = None;
+        for gate in &data.relation_ids[rule.gates] {
+            match self.status[gate.index()] {
+                Status::Empty => return Readiness::Dead,
+                Status::Pending => missing = missing.or(Some(gate)),
+                Status::Filled => {}
+            }
+        }
+        let is_pending = |other: &&RelationId| self.status[other.index()] == Status::Pending;
+        missing
+            .or_else(|| data.relation_ids[rule.consults].iter().find(is_pending))
+            .map_or(Readiness::Ready, |&relation| Readiness::Needs(relation))
+    }
+
+    /// Starts on the stratum of `relation`, with the rows that no rule gives.
+    #[inline(always)]
+    fn start(&mut self, relation: RelationId) -> Result<Task<'p>, Stopped> {
+        let (data, stratum) = (&self.program.data, self.stratum(relation));
+        for &member in &data.relation_ids[stratum.relations] {
+            if self.tables[member.index()].len > 0 || !data.relations[member.0].facts.is_empty() {
+                self.state_facts(member)?;
+            }
+        }
+        Ok(Task {
+            stratum,
+            base: &data.rule_ids[stratum.base],
+            recursive: &data.rule_ids[stratum.recursive],
+        })
+    }
+
+    /// Adds the facts that the program states for `relation`, after any that were given.
+    #[inline(never)]
+    fn state_facts(&mut self, relation: RelationId) -> Result<(), Stopped> {
+        let data = &self.program.data;
+        let table = &mut self.tables[relation.index()];
+        table.history().given = table.len;
+        for fact in data.relations[relation.0].facts.indices() {
+            let before = self.tables[relation.index()].len;
+            self.add(relation, &data.cells[data.facts[fact].cells])?;
+            let table = &mut self.tables[relation.index()];
+            if table.len > before {
+                table.history().stated.push((before, fact));
+            }
         }
         Ok(())
     }
 
-    fn is_complete(&self, relation: RelationId) -> bool {
-        let relation = &self.program.data.relations[relation.0];
-        self.complete[relation.stratum as usize] || relation.is_input()
-    }
-
-    /// Looks at what is known first, then asks for the other atoms in written order.
-    pub(super) fn readiness(&self, rule: RuleId) -> Readiness {
-        let data = &self.program.data;
-        let rule = &data.rules[rule.0];
-        let (gates, consults) = (
-            &data.relation_ids[rule.gates],
-            &data.relation_ids[rule.consults],
-        );
-        if gates
-            .iter()
-            .any(|&gate| self.tables[gate.index()].len == 0 && self.is_complete(gate))
-        {
-            return Readiness::Dead;
-        }
-        let missing = gates
-            .iter()
-            .chain(consults)
-            .find(|&&relation| !self.is_complete(relation));
-        missing.map_or(Readiness::Ready, |&relation| Readiness::Needs(relation))
-    }
-
-    /// Adds the facts that the program states for the stratum of `relation`, and gives its id.
-    fn start(&mut self, relation: RelationId) -> Result<u32, Stopped> {
-        let (program, data) = (self.program, &self.program.data);
-        let stratum = data.relations[relation.0].stratum;
-        let mut row = Vec::new();
-        for &member in &data.relation_ids[data.strata[stratum].relations] {
-            let (relation, table) = (&data.relations[member.0], &mut self.tables[member.index()]);
-            if table.len > 0 {
-                table.history().given = table.len;
-            }
-            for fact in relation.facts.indices() {
-                row.clear();
-                for (&cell, column) in data.cells[data.facts[fact].cells]
-                    .iter()
-                    .zip(&data.columns[relation.columns])
-                {
-                    row.push(match data.types[column.of.0].primitive {
-                        Primitive::Number => cell,
-                        Primitive::Symbol => self.symbols.intern(program.str(data.texts[cell])).0,
-                    });
-                }
-                let before = self.tables[member.index()].len;
-                self.add(member, &row)?;
-                let table = &mut self.tables[member.index()];
-                if table.len > before {
-                    table.history().stated.push((before, fact));
-                }
-            }
-        }
-        Ok(stratum)
-    }
-
     /// Runs rounds until one adds nothing. A round touches only the relations that changed.
-    fn saturate(&mut self, stratum: &Stratum) -> Result<(), Stopped> {
+    #[inline(never)]
+    fn saturate(&mut self, members: &[RelationId]) -> Result<(), Stopped> {
         let data = &self.program.data;
-        let members = &data.relation_ids[stratum.relations];
-        if stratum.recursive.is_empty() {
-            members
-                .iter()
-                .for_each(|member| self.tables[member.index()].publish());
-            return Ok(());
-        }
         let mut grown: Vec<_> = members
             .iter()
             .copied()

@@ -1,7 +1,8 @@
 //! Finds the rows of a table that have given values in some columns.
 
-use super::set::{Bits, hash};
+use super::set::{Bits, empty, hash};
 use super::table::Table;
+use crate::RelationId;
 use crate::plan::Key;
 
 /// No row. It is past the end of every table.
@@ -16,6 +17,7 @@ const CROWD: u8 = 16;
 /// Chains of rows, one for each bucket of keys. Rows of other keys may share a chain.
 #[derive(Default)]
 pub struct Index {
+    pub relation: RelationId,
     /// The number of rows that are in the chains.
     pub covered: u32,
     /// For each bucket, its last row plus one.
@@ -29,7 +31,7 @@ pub struct Index {
     most: u32,
     searches: u32,
     /// The values of a lone key column, for steps that only ask whether one is there.
-    pub members: Option<Bits>,
+    pub members: Bits,
     sparse: bool,
 }
 
@@ -49,6 +51,28 @@ impl Default for Layout {
 }
 
 impl Index {
+    /// An index with no rows.
+    pub fn of(relation: RelationId) -> Box<Self> {
+        Box::new(Self {
+            relation,
+            ..Self::default()
+        })
+    }
+
+    /// Whether it has been asked anything since it was made or cleared.
+    pub fn is_used(&self) -> bool {
+        self.searches > 0
+    }
+
+    /// Forgets every row.
+    pub fn clear(&mut self) {
+        (self.covered, self.searches, self.sparse) = (0, 0, false);
+        self.layout = Layout::default();
+        empty(&mut self.last);
+        empty(&mut self.next);
+        self.members.clear();
+    }
+
     /// The first row that may have `key`, whose first value is `lead`.
     #[inline(always)]
     pub fn first(&self, lead: u32, key: impl IntoIterator<Item = u32>) -> u32 {
@@ -99,8 +123,8 @@ impl Index {
         let largest = values().fold(0, u32::max);
         self.sparse = !Bits::suit(largest, table.len);
         if !self.sparse {
-            let bits = self.members.insert(Bits::up_to(largest));
-            values().for_each(|value| _ = bits.insert(value));
+            self.members.cover(largest);
+            values().for_each(|value| _ = self.members.insert(value));
         }
     }
 
@@ -157,7 +181,10 @@ impl Index {
                 shift: 64 - buckets.trailing_zeros(),
             };
         }
-        (self.last, self.next, self.covered) = (vec![0; buckets], Vec::new(), 0);
+        self.covered = 0;
+        empty(&mut self.next);
+        empty(&mut self.last);
+        self.last.resize(buckets, 0);
     }
 
     #[inline(always)]

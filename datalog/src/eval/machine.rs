@@ -238,7 +238,8 @@ impl Database<'_> {
     fn search(&mut self, step: &Step, keys: &[Key], previous: Option<u32>) -> bool {
         let table = &self.tables[step.relation.index()];
         if table.visible > SMALL && previous.is_none() {
-            let index = self.indexes[step.index as usize].get_or_insert_default();
+            let index =
+                self.indexes[step.index as usize].get_or_insert_with(|| Index::of(step.relation));
             if index.is_due() {
                 index.extend(table, keys);
                 return self.probe(step, keys, None);
@@ -266,12 +267,9 @@ impl Database<'_> {
     #[inline(always)]
     fn member(&mut self, step: &Step, keys: &[Key]) -> bool {
         let value = self.registers[step.inputs[0]];
-        match self.indexes[step.index as usize]
-            .as_ref()
-            .and_then(|index| index.members.as_ref())
-        {
-            Some(members) => members.contains(value),
-            None => self.member_without_bits(step, keys),
+        match &self.indexes[step.index as usize] {
+            Some(index) if !index.members.is_blank() => index.members.contains(value),
+            _ => self.member_without_bits(step, keys),
         }
     }
 
@@ -281,13 +279,15 @@ impl Database<'_> {
         if table.len == 0 {
             return false;
         }
-        let index = self.indexes[step.index as usize].get_or_insert_default();
+        let index =
+            self.indexes[step.index as usize].get_or_insert_with(|| Index::of(step.relation));
         if index.is_due() {
             index.collect_members(table, step.detail);
         }
-        match &index.members {
-            Some(members) => members.contains(self.registers[step.inputs[0]]),
-            None => self.probe_one(step, keys, None),
+        if index.members.is_blank() {
+            self.probe_one(step, keys, None)
+        } else {
+            index.members.contains(self.registers[step.inputs[0]])
         }
     }
 

@@ -7,6 +7,7 @@ mod functions;
 mod index;
 mod machine;
 mod proof;
+mod reuse;
 mod set;
 mod table;
 
@@ -18,10 +19,12 @@ use crate::plan::Catalog;
 use crate::{Diagnostic, Pattern, Primitive, Program, RelationId, RuleId, Symbol, Symbols};
 use budget::Budget;
 use equivalence::Equivalence;
+use fixpoint::Status;
 pub(crate) use functions::whole_match;
 use index::Index;
 use machine::Registers;
 pub use proof::{Attempt, Closure, Derivation, Reason};
+pub use reuse::Scaffold;
 use table::Table;
 
 /// Why evaluation stopped, at the rule that was running.
@@ -34,10 +37,12 @@ pub struct Database<'p> {
     tables: Vec<Table>,
     /// One for each in `catalog`, made when a step first needs it.
     indexes: Vec<Option<Box<Index>>>,
-    catalog: Catalog<'p>,
+    catalog: Catalog,
     equivalences: FxHashMap<RelationId, Equivalence>,
-    /// For each stratum, whether it has all of its rows.
-    complete: Vec<bool>,
+    /// For each relation, whether it has all of its rows.
+    status: Vec<Status>,
+    /// The same, before any input is given.
+    first_status: Vec<Status>,
     /// For each recursive rule, whether every relation below it that it joins has rows.
     live: Vec<bool>,
     registers: Registers,
@@ -91,33 +96,34 @@ pub struct Cost {
 }
 
 impl<'p> Database<'p> {
-    /// An empty database. The symbols in the rows that it is given refer to `symbols`.
-    pub fn new(program: &'p Program, mut symbols: Symbols) -> Self {
-        let data = &program.data;
-        let registers = Registers::new(data.constants.iter().map(
-            |constant| match constant.primitive {
-                Primitive::Number => constant.number.cast_unsigned(),
-                Primitive::Symbol => symbols.intern(program.str(constant.text)).0,
-            },
-        ));
+    /// An empty database.
+    pub fn new(program: &'p Program) -> Self {
+        let symbols = program.symbols().extendable();
+        Self::on(Scaffold::new(program), program, symbols)
+    }
+
+    /// An empty database on a `scaffold` for `program`. The symbols in the rows that it is given
+    /// refer to `symbols`, which must extend [`Program::symbols`].
+    pub fn on(scaffold: Scaffold, program: &'p Program, symbols: Symbols) -> Self {
+        assert!(
+            symbols.extends(program.symbols()),
+            "the symbols are not those of this program"
+        );
         Self {
             program,
             symbols,
-            tables: data
-                .relations
-                .iter()
-                .map(|relation| Table::new(relation.columns.len()))
-                .collect(),
-            indexes: program.code.indexes.iter().map(|_| None).collect(),
-            catalog: Catalog::extending(&program.code.indexes),
+            tables: scaffold.tables,
+            indexes: scaffold.indexes,
+            catalog: scaffold.catalog,
             equivalences: FxHashMap::default(),
-            complete: vec![false; data.strata.len()],
-            live: vec![false; data.rules.len()],
-            registers,
+            status: scaffold.status.clone(),
+            first_status: scaffold.status,
+            live: vec![false; program.data.rules.len()],
+            registers: scaffold.registers,
             aggregates: FxHashMap::default(),
             patterns: functions::Patterns::default(),
-            provers: proof::Provers::default(),
-            budget: Budget::new(crate::DEFAULT_ROW_LIMIT),
+            provers: scaffold.provers,
+            budget: Budget::default(),
             stopped: None,
             costs: None,
         }
@@ -147,13 +153,15 @@ impl<'p> Database<'p> {
 
     /// Moves in the rows of `relation`, one after another, before anything is computed. No two
     /// may be equal.
+    #[inline]
     pub fn load(&mut self, relation: RelationId, cells: Vec<u32>) {
-        let table = &mut self.tables[relation.index()];
         if cells.is_empty() {
             return;
         }
+        let table = &mut self.tables[relation.index()];
         if self.program.data.relations[relation.0].is_input() && table.len == 0 {
             table.adopt(cells);
+            self.status[relation.index()] = Status::Filled;
             if cfg!(debug_assertions)
                 && let Some(row) = table.duplicate()
             {
@@ -183,6 +191,9 @@ impl<'p> Database<'p> {
             ));
         }
         self.tables[relation.index()].publish();
+        if data.is_input() {
+            self.status[relation.index()] = Status::Filled;
+        }
         Ok(())
     }
 

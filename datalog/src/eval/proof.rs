@@ -238,7 +238,8 @@ impl Database<'_> {
                 &mut code,
                 &mut self.catalog,
             );
-            self.indexes.resize_with(self.catalog.len(), || None);
+            self.indexes
+                .resize_with(self.catalog.len(self.program), || None);
             Arc::new(Prover { plan, code })
         });
         for (column, cell) in given.iter().enumerate() {
@@ -338,8 +339,12 @@ impl Database<'_> {
             keys: crate::program::List::new(0..2),
             ..Step::new(Action::Probe)
         };
-        (step.index, step.inputs[0]) = (self.catalog.index(relation, &keys), keys[0].register);
-        self.indexes.resize_with(self.catalog.len(), || None);
+        (step.index, step.inputs[0]) = (
+            self.catalog.index(self.program, relation, &keys),
+            keys[0].register,
+        );
+        self.indexes
+            .resize_with(self.catalog.len(self.program), || None);
         let found = values[0] != values[1] && self.run(&[step], &keys).ok()?;
         found.then(|| Fact {
             relation,

@@ -10,6 +10,17 @@ pub fn hash(cells: impl IntoIterator<Item = u32>) -> u64 {
     })
 }
 
+/// The most items that an emptied vector keeps room for.
+const KEPT: usize = 1 << 10;
+
+/// Empties `items`, and keeps its room if that is little.
+pub fn empty<T>(items: &mut Vec<T>) {
+    if items.capacity() > KEPT {
+        *items = Vec::new();
+    }
+    items.clear();
+}
+
 /// A set of small values.
 #[derive(Default)]
 pub struct Bits(Vec<u64>);
@@ -21,8 +32,20 @@ impl Bits {
         u64::from(largest) < (1 << 20) + 128 * u64::from(count)
     }
 
-    pub fn up_to(largest: u32) -> Self {
-        Self(vec![0; largest as usize / 64 + 1])
+    /// Makes room for the values up to `largest`.
+    pub fn cover(&mut self, largest: u32) {
+        let words = (largest as usize / 64 + 1).next_power_of_two();
+        self.0.resize(words.max(16), 0);
+    }
+
+    /// Whether it has no room yet.
+    #[inline(always)]
+    pub fn is_blank(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        empty(&mut self.0);
     }
 
     #[inline(always)]
@@ -57,6 +80,15 @@ impl Default for RowSet {
 }
 
 impl RowSet {
+    /// Forgets every row.
+    pub fn clear(&mut self) {
+        match self {
+            Self::Bits(bits) => bits.clear(),
+            Self::Slots(slots) if slots.len() <= KEPT => slots.fill(0),
+            _ => *self = Self::default(),
+        }
+    }
+
     /// Notes that `row` will follow the `len` rows in `cells`, unless it is one of them.
     #[inline(always)]
     pub fn insert(&mut self, cells: &[u32], len: u32, row: &[u32]) -> bool {
@@ -98,9 +130,7 @@ impl RowSet {
         if let (Self::Bits(bits), &[value]) = (&mut *self, row)
             && Bits::suit(value, len)
         {
-            return bits
-                .0
-                .resize((value as usize / 64 + 1).next_power_of_two().max(8), 0);
+            return bits.cover(value);
         }
         // Small sets grow faster, as rehashing costs them more than room does.
         let needed = if len < 1 << 16 {

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::set::RowSet;
+use super::fixpoint::Status;
+use super::set::{RowSet, empty};
 
 /// Rows in the order that they were added. None is ever removed, so a row's number is its name,
 /// and the rows of a round are a range.
@@ -46,6 +47,26 @@ impl Table {
         self.len = (cells.len() / self.arity) as u32;
         self.cells = cells;
         self.publish();
+    }
+
+    /// Removes every row.
+    pub fn clear(&mut self) {
+        empty(&mut self.cells);
+        (self.len, self.visible, self.fresh) = (0, 0, 0);
+        self.set.clear();
+        if let Some(history) = &mut self.history {
+            history.given = 0;
+            empty(&mut history.stated);
+            empty(&mut history.rounds);
+        }
+    }
+
+    /// What it is, once it has all of its rows.
+    pub fn status(&self) -> Status {
+        match self.len {
+            0 => Status::Empty,
+            _ => Status::Filled,
+        }
     }
 
     /// Lets joins see every row.
@@ -102,8 +123,19 @@ impl Table {
     /// Adds a row that is known to be new, without telling the set.
     #[inline(always)]
     pub fn push(&mut self, row: &[u32]) {
-        self.cells.extend(row.iter().copied());
+        if self.cells.capacity() - self.cells.len() < row.len() {
+            self.make_room();
+        }
+        self.cells.extend_from_slice(row);
         self.len += 1;
+    }
+
+    /// Small tables grow faster, as moving costs them more than room does.
+    #[cold]
+    fn make_room(&mut self) {
+        let cells = self.cells.len();
+        self.cells
+            .reserve(cells.max((3 * cells).clamp(64, 1 << 12)));
     }
 
     pub fn history(&mut self) -> &mut History {

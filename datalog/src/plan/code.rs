@@ -6,6 +6,7 @@
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 use rustc_hash::FxHashMap;
 
+use crate::Program;
 use crate::operator::Operator;
 use crate::program::{Flag, List, RelationId, pools, records};
 
@@ -130,37 +131,26 @@ impl Step {
 #[repr(C)]
 pub(crate) struct IndexSpecification(RelationId, [u32; 2]);
 
-/// Numbers the indexes, so that steps with the same key share one.
+/// Numbers the indexes that a program does not have yet, so that steps with the same key share one.
 #[derive(Default)]
-pub(crate) struct Catalog<'p> {
-    stored: &'p [IndexSpecification],
-    added: FxHashMap<IndexSpecification, usize>,
-}
+pub(crate) struct Catalog(FxHashMap<IndexSpecification, usize>);
 
-impl<'p> Catalog<'p> {
-    pub fn extending(stored: &'p [IndexSpecification]) -> Self {
-        Self {
-            stored,
-            added: FxHashMap::default(),
-        }
+impl Catalog {
+    /// The number of indexes, with those of `program`.
+    pub fn len(&self, program: &Program) -> usize {
+        program.code.indexes.len() + self.0.len()
     }
 
-    pub fn len(&self) -> usize {
-        self.stored.len() + self.added.len()
-    }
-
-    pub fn index(&mut self, relation: RelationId, keys: &[Key]) -> u32 {
+    pub fn index(&mut self, program: &Program, relation: RelationId, keys: &[Key]) -> u32 {
         let columns: u64 = keys.iter().map(|key| 1 << key.column).sum();
         let wanted = IndexSpecification(relation, [columns as u32, (columns >> 32) as u32]);
-        let (stored, next) = (
-            self.stored.iter().position(|&other| other == wanted),
-            self.len(),
-        );
-        stored.unwrap_or_else(|| *self.added.entry(wanted).or_insert(next)) as u32
+        let stored = program.code.indexes.iter().position(|&it| it == wanted);
+        let next = self.len(program);
+        stored.unwrap_or_else(|| *self.0.entry(wanted).or_insert(next)) as u32
     }
 
     pub fn into_specifications(self) -> impl Iterator<Item = IndexSpecification> {
-        let mut added: Vec<_> = self.added.into_iter().collect();
+        let mut added: Vec<_> = self.0.into_iter().collect();
         added.sort_by_key(|&(_, index)| index);
         added.into_iter().map(|(specification, _)| specification)
     }

@@ -42,7 +42,7 @@ pub struct Pending<'p> {
     pub delta: Option<usize>,
 }
 
-impl<'p> Emitter<'p, '_, '_> {
+impl<'p> Emitter<'p, '_> {
     /// Splits `body` into parts that share no free variable. Those that only have to hold come
     /// first, so that they are tried once, then the one with the delta.
     pub(super) fn parts(
@@ -185,6 +185,6 @@ impl<'p> Emitter<'p, '_, '_> {
             .get(2)
             .and_then(|operand| operand.constant());
         literal.operator.can_fail()
-            && divisor.is_none_or(|constant| self.program.data.constants[constant].number == 0)
+            && divisor.is_none_or(|constant| self.program.data.constants[constant].cell == 0)
     }
 }

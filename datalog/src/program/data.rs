@@ -16,6 +16,8 @@ pools! {
         facts: FactData,
         cells: u32,
         texts: Text,
+        /// In a stored program, the text of each symbol.
+        symbols: Text,
         rules: RuleData,
         literals: Literal,
         operands: Operand,
@@ -72,7 +74,7 @@ records! {
         of: TypeId,
     }
 
-    /// A row written out in the program. A symbol's cell is an index into `texts`.
+    /// A row written out in the program.
     struct FactData {
         span: Span,
         cells: List<u32>,
@@ -117,8 +119,7 @@ records! {
 
     struct Constant {
         primitive: Primitive,
-        number: i32,
-        text: Text,
+        cell: u32,
     }
 
     struct AnnotationData {
@@ -150,6 +151,8 @@ records! {
         /// The rules that read only lower strata.
         base: List<RuleId>,
         recursive: List<RuleId>,
+        /// Whether it is built in, and has the same rows whatever the input.
+        constant: Flag,
     }
 
     /// A recursive rule, planned to start from the new rows of one of its atoms.

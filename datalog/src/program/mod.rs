@@ -12,13 +12,14 @@ pub(crate) use pool::{List, Pool, Text, pools, records};
 pub use view::{Annotation, Argument, Column, Directive, Relation, Rule, Type, Variable};
 
 use crate::plan::Code;
-use crate::{Layer, Source, Span};
+use crate::{Layer, Source, Span, Symbols};
 
 /// Rule files that have passed every check, ready to run in a [`Database`](crate::Database).
 #[derive(Clone, Default)]
 pub struct Program {
     /// The sources, then every string that is not a part of them.
     pub(crate) text: Cow<'static, str>,
+    pub(crate) symbols: Symbols,
     pub(crate) data: Data,
     pub(crate) code: Code,
 }
@@ -87,6 +88,11 @@ impl Program {
         }
     }
 
+    /// The symbols that it mentions. Those that types list with `@[values]` come first.
+    pub fn symbols(&self) -> &Symbols {
+        &self.symbols
+    }
+
     /// The text at `span`.
     pub fn text(&self, span: Span) -> &str {
         &self.source(span.file).text[span.range()]
@@ -107,18 +113,27 @@ impl Program {
     }
 
     /// The two parts that [`Program::from_image`] takes, for a machine of the same byte order.
-    pub fn image(&self) -> (Vec<u8>, &str) {
+    pub fn into_image(mut self) -> (Vec<u8>, String) {
+        for symbol in std::mem::take(&mut self.symbols).texts() {
+            let text = self.add_text(symbol);
+            self.data.symbols.add([text]);
+        }
         let mut words = Vec::new();
         self.data.write(&mut words);
         self.code.write(&mut words);
-        (words, &self.text)
+        (words, self.text.into_owned())
     }
 
     /// Borrows a stored program. `words` must be aligned to four bytes.
     pub fn from_image(mut words: &'static [u8], text: &'static str) -> Option<Self> {
         let (data, code) = (Data::read(&mut words)?, Code::read(&mut words)?);
+        let mut symbols = Symbols::with_capacity(2 * data.symbols.len());
+        for symbol in data.symbols.iter() {
+            symbols.intern(text.get(symbol.range())?);
+        }
         Some(Self {
             text: Cow::Borrowed(text),
+            symbols,
             data,
             code,
         })
@@ -134,9 +149,14 @@ impl Program {
         Text::new(start..self.text.len())
     }
 
-    /// The text at `span`, which is already stored as part of its file.
-    pub(crate) fn text_at(&self, span: Span) -> Text {
-        let file = self.data.files[span.file].text.range().start;
-        Text::new(file + span.start as usize..file + span.end as usize)
+    /// Copies the text at `span`, so that a run which reads only names loads no page of a source.
+    pub(crate) fn copy_text(&mut self, span: Span) -> Text {
+        let (file, start) = (
+            self.data.files[span.file].text.range().start,
+            self.text.len(),
+        );
+        let text = self.text.to_mut();
+        text.extend_from_within(file + span.start as usize..file + span.end as usize);
+        Text::new(start..text.len())
     }
 }

@@ -1,6 +1,6 @@
 //! Only what is needed is computed, and at a cost that follows the rows rather than their square.
 
-use shadelog_datalog::{Database, Program, Symbols};
+use shadelog_datalog::{Database, Program};
 
 use crate::program;
 
@@ -12,7 +12,7 @@ fn work(rules: &str) -> u64 {
         ".decl edge(a: number, b: number) .decl goal(x: number) {rules}"
     ));
     let id = |name| program.relation_named(name).unwrap().id();
-    let mut database = Database::new(&program, Symbols::default());
+    let mut database = Database::new(&program);
     database.load(
         id("edge"),
         (0..N).flat_map(|node| [node, node + 1]).collect(),
@@ -55,7 +55,7 @@ const GATED: &str = "
 fn an_empty_relation_spares_the_rest_of_its_rule() {
     let program = program(GATED);
     let id = |name| program.relation_named(name).unwrap().id();
-    let mut database = Database::new(&program, Symbols::default());
+    let mut database = Database::new(&program);
     database.compute(id("goal")).unwrap();
     assert_eq!(
         database.rows(id("endless")).len() + database.rows(id("other")).len(),
@@ -83,12 +83,12 @@ fn a_guard_comes_before_the_division_that_it_guards() {
 fn a_stored_program_runs_as_the_compiled_one_does() {
     let compiled =
         program(r#".decl word(s: symbol) word("a"). word(cat(s, "b")) :- word(s), strlen(s) < 3."#);
-    let (bytes, text) = compiled.image();
+    let (bytes, text) = compiled.into_image();
     let words: &'static [u32] = bytemuck::pod_collect_to_vec(&bytes).leak();
-    let stored = Program::from_image(bytemuck::cast_slice(words), text.to_owned().leak()).unwrap();
+    let stored = Program::from_image(bytemuck::cast_slice(words), text.leak()).unwrap();
     let (word, mut database) = (
         stored.relation_named("word").unwrap().id(),
-        Database::new(&stored, Symbols::default()),
+        Database::new(&stored),
     );
     database.compute(word).unwrap();
     let rows: Vec<_> = database
@@ -103,6 +103,5 @@ fn a_stored_program_runs_as_the_compiled_one_does() {
 #[should_panic = "`given` was given the row [1] twice"]
 fn input_with_a_duplicate_is_caught_in_debug_builds() {
     let program = program(GATED);
-    Database::new(&program, Symbols::default())
-        .load(program.relation_named("given").unwrap().id(), vec![1, 2, 1]);
+    Database::new(&program).load(program.relation_named("given").unwrap().id(), vec![1, 2, 1]);
 }

@@ -1,7 +1,7 @@
 //! Programs that are too large, or never end, get a message.
 
 use proptest::prelude::*;
-use shadelog_datalog::{Database, Layer, Symbols, compile};
+use shadelog_datalog::{Database, Layer, compile};
 
 use crate::{describe, diagnostics, file, join, program, query};
 
@@ -9,7 +9,7 @@ use crate::{describe, diagnostics, file, join, program, query};
 fn stopped(text: &str) -> String {
     let program = program(text);
     let (mut database, r) = (
-        Database::new(&program, Symbols::default()),
+        Database::new(&program),
         program.relation_named("r").unwrap().id(),
     );
     database.set_row_limit(10_000);
@@ -197,7 +197,7 @@ proptest! {
         prop_assert!(compiled.diagnostics.iter().all(|diagnostic| text.get(diagnostic.span.range()).is_some()));
         prop_assert!(compiled.program.is_some() || !compiled.diagnostics.is_empty());
         if let Some(program) = compiled.program {
-            let (mut database, r) = (Database::new(&program, Symbols::default()), program.relation_named("r").unwrap().id());
+            let (mut database, r) = (Database::new(&program), program.relation_named("r").unwrap().id());
             database.set_row_limit(100);
             if database.compute(r).is_ok() {
                 prop_assert!(database.facts(r).all(|fact| database.derive(fact).is_ok()));

@@ -7,9 +7,7 @@ mod meaning;
 mod names;
 mod proofs;
 
-use shadelog_datalog::{
-    Database, Diagnostic, Fact, Layer, Level, Program, Source, Symbols, compile,
-};
+use shadelog_datalog::{Database, Diagnostic, Fact, Layer, Level, Program, Source, compile};
 
 fn file(layer: Layer, text: &str) -> Source<'_> {
     Source {
@@ -36,10 +34,7 @@ fn query_files(files: &[Source], body: &str) -> String {
     let program = compiled
         .program
         .unwrap_or_else(|| panic!("{body}: {:#?}", compiled.diagnostics));
-    let (mut database, answers) = (
-        Database::new(&program, Symbols::default()),
-        program.query().unwrap().id(),
-    );
+    let (mut database, answers) = (Database::new(&program), program.query().unwrap().id());
     database.compute(answers).unwrap();
     let mut rows: Vec<Vec<_>> = database
         .facts(answers)

@@ -1,6 +1,6 @@
 //! Why a fact holds, and why it does not.
 
-use shadelog_datalog::{Database, Fact, Pattern, Reason, Symbols};
+use shadelog_datalog::{Database, Fact, Pattern, Reason};
 
 use crate::{atom, join, program};
 
@@ -22,7 +22,7 @@ fn a_proof_takes_the_shortest_way() {
     let program = program(&format!(
         "{PATHS} edge(1, 2). edge(2, 3). edge(3, 9). edge(1, 7). edge(7, 9). edge(9, 1)."
     ));
-    let mut database = Database::new(&program, Symbols::default());
+    let mut database = Database::new(&program);
     let fact = only(&mut database, "path(1, 9)");
     let premises = database.derive(fact).unwrap().premises;
     assert_eq!(
@@ -37,7 +37,7 @@ fn a_proof_takes_the_shortest_way() {
 #[test]
 fn a_proof_can_be_followed_for_100_000_steps() {
     let program = program(".decl n(x: number) n(0). n(x + 1) :- n(x), x < 100000.");
-    let mut database = Database::new(&program, Symbols::default());
+    let mut database = Database::new(&program);
     let last = only(&mut database, "n(100000)");
     let chain = std::iter::successors(Some(last), |&fact| {
         database.derive(fact).unwrap().premises.pop()
@@ -54,7 +54,7 @@ fn an_ask_takes_the_first_rule_that_holds_and_computes_nothing_else() {
          why(x, \"any\") :- n(x).
          @[ask(why(x, _))] goal(x) :- n(x).",
     );
-    let mut database = Database::new(&program, Symbols::default());
+    let mut database = Database::new(&program);
     let [why, goal] = ["why", "goal"].map(|name| program.relation_named(name).unwrap());
     let ask = goal.rules().next().unwrap().annotations().next().unwrap();
     for (pattern, rule) in ["goal(1)", "goal(2)"].into_iter().zip(why.rules()) {
@@ -77,7 +77,7 @@ fn why_not_gives_the_literal_that_fails_in_each_rule() {
          ok(x) :- edge(x, y), edge(y + 1, _).
          ok(5) :- bad(_).",
     );
-    let mut database = Database::new(&program, Symbols::default());
+    let mut database = Database::new(&program);
     let pattern = Pattern::parse("ok(1)", &mut database).unwrap();
     let attempts = database
         .why_not(&pattern)
@@ -106,7 +106,7 @@ fn why_not_gives_the_literal_that_fails_in_each_rule() {
 #[test]
 fn a_bad_pattern_is_refused() {
     let program = program(PATHS);
-    let mut database = Database::new(&program, Symbols::default());
+    let mut database = Database::new(&program);
     for (pattern, message) in [
         ("pth(1, 2)", "unknown relation `pth`"),
         ("path(1)", "`path` has 2 columns, not 1"),

@@ -11,7 +11,7 @@ use generate::Random;
 use model::{Literal, Model};
 use naive::{Bindings, Rows};
 use shadelog_datalog::{
-    Closure, Database, Derivation, Fact, Layer, Pattern, Reason, Source, Symbols, compile,
+    Closure, Database, Derivation, Fact, Layer, Pattern, Reason, Source, compile,
 };
 
 const SEEDS: u64 = 300;
@@ -51,7 +51,7 @@ fn check(model: &Model, expected: &Rows, random: &mut Random) -> Vec<Derivation>
     let program = compiled
         .program
         .unwrap_or_else(|| panic!("{text}\n{:#?}", compiled.diagnostics));
-    let mut database = Database::new(&program, Symbols::default());
+    let mut database = Database::new(&program);
     let mut relations: Vec<_> = program.relations().map(|relation| relation.id()).collect();
     for (&id, relation) in relations.iter().zip(&model.relations) {
         database.load(

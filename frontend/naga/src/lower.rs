@@ -34,7 +34,7 @@ pub fn lower(name: &str, ir: &Arc<Ir>, wanted: Wanted) -> Result<Module, InputEr
         let values = lowering.expressions(Some(body));
         lowering.function(body, &values);
         lowering.statements(body, &values);
-        if wanted.contains(Relation::Depends) {
+        if lowering.facts.wants(Relation::Depends) {
             lowering.dependence(body, &values)?;
         }
     }

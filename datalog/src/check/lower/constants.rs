@@ -1,7 +1,7 @@
 //! Gives each different constant of the program's rules one operand.
 
 use super::Lowering;
-use crate::program::{Constant, Operand, Primitive, Text};
+use crate::program::{Constant, Operand, Primitive};
 use crate::{Diagnostic, Span, limits};
 
 impl Lowering<'_, '_> {
@@ -13,22 +13,22 @@ impl Lowering<'_, '_> {
         if let Some(&known) = self.checker.numbers.get(&number) {
             return known;
         }
-        let operand = self.constant(Primitive::Number, number, Text::default(), span);
+        let operand = self.constant(Primitive::Number, number.cast_unsigned(), span);
         self.checker.numbers.insert(number, operand);
         operand
     }
 
     pub(super) fn string(&mut self, string: &str, span: Span) -> Operand {
-        if let Some(&known) = self.checker.strings.get(string) {
+        let symbol = self.checker.program.symbols.intern(string);
+        if let Some(&known) = self.checker.strings.get(&symbol) {
             return known;
         }
-        let text = self.checker.program.add_text(string);
-        let operand = self.constant(Primitive::Symbol, 0, text, span);
-        self.checker.strings.insert(string.into(), operand);
+        let operand = self.constant(Primitive::Symbol, symbol.0, span);
+        self.checker.strings.insert(symbol, operand);
         operand
     }
 
-    fn constant(&mut self, primitive: Primitive, number: i32, text: Text, span: Span) -> Operand {
+    fn constant(&mut self, primitive: Primitive, cell: u32, span: Span) -> Operand {
         let index = self.checker.program.data.constants.len();
         if index == limits::CONSTANTS {
             let message = format!(
@@ -37,11 +37,11 @@ impl Lowering<'_, '_> {
             );
             self.fail(Diagnostic::error(span, message).help("those of plain facts do not count"));
         }
-        self.checker.program.data.constants.add([Constant {
-            primitive,
-            number,
-            text,
-        }]);
+        self.checker
+            .program
+            .data
+            .constants
+            .add([Constant { primitive, cell }]);
         Operand::of_constant(index)
     }
 }

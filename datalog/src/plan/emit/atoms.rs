@@ -6,7 +6,7 @@ use crate::plan::order::Pending;
 use crate::plan::{Action, Key, Register, SHORT_ROW, Step};
 use crate::program::{Literal, LiteralKind, Operand};
 
-impl Emitter<'_, '_, '_> {
+impl Emitter<'_, '_> {
     /// The columns of `atom` whose values are known.
     pub(super) fn keys(&self, operands: &[Operand]) -> Vec<Key> {
         let key = |(column, &operand)| {
@@ -45,7 +45,7 @@ impl Emitter<'_, '_, '_> {
         let step = Step {
             relation: atom.relation,
             index: if matches!(action, Action::Member | Action::ProbeOne | Action::Probe) {
-                self.catalog.index(atom.relation, &keys)
+                self.catalog.index(self.program, atom.relation, &keys)
             } else {
                 0
             },

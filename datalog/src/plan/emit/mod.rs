@@ -126,14 +126,14 @@ enum View {
     Delta,
 }
 
-pub(super) struct Emitter<'p, 'a, 'c> {
+pub(super) struct Emitter<'p, 'a> {
     pub program: &'p Program,
     pub goal: Goal,
     /// Whether the body being planned is counted or summed, so that every row matters.
     pub counting: bool,
     rule: &'p RuleData,
     code: &'a mut Code,
-    catalog: &'a mut Catalog<'c>,
+    catalog: &'a mut Catalog,
     drafts: Vec<Draft>,
     variables: Vec<Option<(Register, usize)>>,
     /// How often the rule mentions each variable.
@@ -141,13 +141,13 @@ pub(super) struct Emitter<'p, 'a, 'c> {
     next: Register,
 }
 
-impl<'p, 'a, 'c> Emitter<'p, 'a, 'c> {
+impl<'p, 'a> Emitter<'p, 'a> {
     fn new(
         program: &'p Program,
         rule: &'p RuleData,
         goal: Goal,
         code: &'a mut Code,
-        catalog: &'a mut Catalog<'c>,
+        catalog: &'a mut Catalog,
     ) -> Self {
         let data = &program.data;
         let mut mentions = vec![0; rule.variables.len()];

@@ -35,6 +35,7 @@ pub(crate) fn parse(
     // Generous, as memory that is never touched costs nothing and growing copies.
     ast.exprs.reserve(source.len() / 4);
     ast.stmts.reserve(source.len() / 24);
+    facts.expect_symbols(source.len().min(1 << 20) / 64);
     let names = ["if", "elif", "else"].map(|name| facts.symbol(name));
     let diagnostic = facts.symbol("diagnostic");
     let (disabled, faults) = Default::default();

@@ -26,9 +26,7 @@ pub(crate) fn skip_trivia(
             [0xC2, 0x85, ..] => at += 2,
             [0xE2, 0x80, 0x8E | 0x8F | 0xA8 | 0xA9, ..] => at += 3,
             [b'/', b'/', ..] => {
-                let end = text[at..]
-                    .find(is_line_break)
-                    .map_or(text.len(), |length| at + length);
+                let end = line_end(text, at);
                 if text[at + 2..end].trim_start().starts_with(MARKER) {
                     comments.push(span(at, end));
                 }
@@ -41,6 +39,19 @@ pub(crate) fn skip_trivia(
             _ => return Ok(at),
         }
     }
+}
+
+/// The offset of the first line break from `at` on, or else of the end.
+fn line_end(text: &str, at: usize) -> usize {
+    // Whole blocks of printable ASCII are passed over at once.
+    let is_plain = |block: &&[u8; 16]| {
+        let each = block.iter().map(|byte| (b' '..0x80).contains(byte));
+        each.fold(true, |all, plain| all & plain)
+    };
+    let (blocks, _) = text.as_bytes()[at..].as_chunks();
+    let at = at + 16 * blocks.iter().take_while(is_plain).count();
+    let length = text[at..].find(is_line_break);
+    length.map_or(text.len(), |length| at + length)
 }
 
 fn block_comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
