@@ -136,6 +136,7 @@ pub struct Set {
 
 impl Set {
     pub const CORE: Self = Self::semantic(Some(0));
+    // The numbers are places in the list of sets in `build.rs`.
     pub const GLSL: Self = Self::semantic(Some(1));
     pub const UNKNOWN: Self = Self::semantic(None);
     pub const SHADER_DEBUG_INFO: Self = Self {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use shadelog_facts::{InputError, Module, Node, Wanted};
 
 use crate::lower;
-use crate::read::Spirv;
+use crate::read::{Fault, Spirv};
 use writer::Writer;
 
 /// Modules that are being linked.
@@ -42,7 +42,7 @@ impl Linker {
             Ok(words) => Ok(words.iter().flat_map(|word| word.to_le_bytes()).collect()),
             Err(Refusal(at, message)) => {
                 let spirv = &self.modules[at.module];
-                let error = spirv.error(crate::read::Fault(at.index, message));
+                let error = spirv.error(Fault(at.index, message));
                 Err((spirv.file().into(), Box::new(error)))
             }
         }

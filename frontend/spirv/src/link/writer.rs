@@ -16,7 +16,7 @@ pub struct Writer<'a> {
     /// By module and instruction: the new id of its result; 0 if it has none, or does not stay.
     ids: Vec<Vec<Id>>,
     bound: Id,
-    pub words: Vec<u32>,
+    words: Vec<u32>,
 }
 
 impl<'a> Writer<'a> {
@@ -194,7 +194,8 @@ impl<'a> Writer<'a> {
         self.ids[place.module][place.index]
     }
 
-    pub fn id(&self, module: usize, id: Id) -> Id {
+    /// The new id for the id `id` of `module`; 0 if nothing defines it.
+    fn id(&self, module: usize, id: Id) -> Id {
         self.resolve(module, id)
             .map_or(0, |place| self.result(place))
     }

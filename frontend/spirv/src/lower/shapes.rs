@@ -154,11 +154,10 @@ impl Lowering<'_> {
         };
         match self.spirv.code.definition(id).filter(is_shape) {
             Some(part) => Value::Part(self.node(part)),
-            None => Value::Literal(format!(
-                "{} at node {}",
-                self.spirv.id_text(id),
-                self.first.0
-            )),
+            None => {
+                let module = self.places.module_count();
+                Value::Literal(format!("{} of module {module}", self.spirv.id_text(id)))
+            }
         }
     }
 }

@@ -53,7 +53,10 @@ pub fn assemble(source: Arc<Source>) -> Result<(Code, Text), Vec<InputError>> {
 
 /// The version word for the `; Version: 1.3` comment that `spirv-dis` writes; else 0.
 fn version(text: &str) -> u32 {
-    let mut comments = text.lines().map_while(|line| line.trim().strip_prefix(';'));
+    let lines = text.split(['\n', '\r']).map(str::trim);
+    let mut comments = lines
+        .filter(|line| !line.is_empty())
+        .map_while(|line| line.strip_prefix(';'));
     let minor = comments.find_map(|line| line.trim().strip_prefix("Version: 1.")?.parse().ok());
     minor.map_or(0, |minor| u32::from_be_bytes([0, 1, minor, 0]))
 }

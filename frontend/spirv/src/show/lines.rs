@@ -7,6 +7,9 @@ use crate::code::{Instruction, string};
 use crate::grammar::Set;
 use crate::read::Spirv;
 
+/// The words of a file's name that are read.
+const LONGEST_PATH_WORDS: usize = 256;
+
 /// The indices of the instructions at which the current line changes, in order.
 pub struct Lines(Vec<usize>);
 
@@ -36,8 +39,6 @@ impl Lines {
         (file.op() == Op::String).then(|| format!("{}:{line}", string(path)))
     }
 }
-
-const LONGEST_PATH_WORDS: usize = 256;
 
 fn is_debug(instruction: Instruction, op: DebugOp) -> bool {
     instruction.set() == (Set::SHADER_DEBUG_INFO, op as u32)

@@ -56,6 +56,11 @@ impl Places {
         first
     }
 
+    /// How many modules have been added.
+    pub fn module_count(&self) -> usize {
+        self.modules.len()
+    }
+
     /// A node for something in the module that was added last.
     pub fn add_extra(&mut self, facts: &mut Facts, extra: Extra) -> Node {
         let node = facts.reserve(1);
