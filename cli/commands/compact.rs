@@ -9,7 +9,7 @@ use shadelog_rules::{Analysis, Rules};
 
 use crate::analysis::findings;
 use crate::diagnostic::{Diagnostic, Place};
-use crate::input::{Document, Input};
+use crate::input::{Document, Form, Input};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::Outputs;
 use crate::project::Level;
@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 
-    /// How to print the broken handles, if there are any
+    /// How to print the findings that keep the module from being compacted
     #[arg(long, value_enum, default_value_t)]
     format: Format,
 }
@@ -39,6 +39,38 @@ enum Compaction {
 }
 
 pub fn run(args: Args) -> Outcome {
+    let chosen = encoding_of(&args.output)?;
+    // Standard output that is meant for the module gets no report of success or of bad input.
+    let prints_module = args.output == Path::new("-");
+    match write_compacted(&args, chosen) {
+        Ok(broken) if broken.is_empty() && prints_module => Ok(Status::Passed),
+        Ok(broken) => {
+            let status = report::print(args.format, &broken)?;
+            if !broken.is_empty() {
+                let remark = "The module has broken handles, so nothing was written.";
+                terminal::eprint(|out| writeln!(out, "{remark}"));
+            }
+            Ok(status)
+        }
+        Err(failure) if prints_module => Err(failure),
+        Err(failure) => report::print(args.format, &failure.0),
+    }
+}
+
+/// The form that the extension of `output` asks for, if it asks for any.
+fn encoding_of(output: &Path) -> Result<Option<Encoding>, Failure> {
+    match Form::of(output) {
+        None => Ok(None),
+        Some(Form::NagaRon) => Ok(Some(Encoding::Ron)),
+        Some(Form::NagaJson) => Ok(Some(Encoding::Json)),
+        Some(_) => Err(Failure::message(
+            "`compact` writes naga IR: give `-o` a `.ron` or `.json` file",
+        )),
+    }
+}
+
+/// Writes the result, or else gives the broken handles.
+fn write_compacted(args: &Args, chosen: Option<Encoding>) -> Result<Vec<Diagnostic>, Failure> {
     let input = Input::named(&args.module, None);
     let Document::Naga(source, encoding) = input.read()? else {
         let fault = Diagnostic::invalid(Place::File(input.name), "this is not a naga module");
@@ -50,28 +82,18 @@ pub fn run(args: Args) -> Outcome {
         .map_err(Box::new)
         .and_then(|ir| compact(&input.name, &Arc::new(ir), args.format))
         .map_err(|error| Failure::refusal(&input.name, vec![*error]))?;
-    match compaction {
-        Compaction::Done(ir) => {
-            let text = ir
-                .write(Encoding::of(&args.output).unwrap_or(encoding))
-                .map_err(|error| Diagnostic {
-                    help: error.help.map(str::to_owned),
-                    ..Diagnostic::invalid(Place::File(input.name), error.message)
-                })?;
-            write(&args.output, &text)?;
-            Ok(Status::Passed)
-        }
-        Compaction::Refused(broken) => {
-            let status = report::print(args.format, &broken)?;
-            terminal::eprint(|out| {
-                writeln!(
-                    out,
-                    "The module has broken handles, so nothing was written."
-                )
-            });
-            Ok(status)
-        }
-    }
+    let ir = match compaction {
+        Compaction::Done(ir) => ir,
+        Compaction::Refused(broken) => return Ok(broken),
+    };
+    let text = ir
+        .write(chosen.unwrap_or(encoding))
+        .map_err(|error| Diagnostic {
+            help: error.help.map(str::to_owned),
+            ..Diagnostic::invalid(Place::File(input.name), error.message)
+        })?;
+    write(&args.output, &text)?;
+    Ok(Vec::new())
 }
 
 fn compact(name: &str, ir: &Arc<Ir>, format: Format) -> Result<Compaction, Box<InputError>> {

@@ -1,8 +1,9 @@
 //! `shadelog explain`
 
-use shadelog_datalog::{Fact, Layer, Pattern, Source};
+use shadelog_datalog::{Database, Fact, Layer, Pattern, Source, Symbols};
 use shadelog_rules::Places;
 
+use crate::input::Form;
 use crate::inquiry::{Inquiry, Proofs, Target, WhyNot};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::project::{Levels, Options, Ruleset};
@@ -58,16 +59,21 @@ pub fn run(args: Args) -> Outcome {
         options,
         levels,
     } = args;
+    let has_no_lines = matches!(
+        Form::of(&target.input().path),
+        Some(Form::NagaRon | Form::NagaJson | Form::SpirvBinary)
+    );
+    if line.is_some() && has_no_lines {
+        return Err(Failure::message(
+            "findings in naga IR and binary SPIR-V have no line: name a fact, such as `unused_type(_)`",
+        ));
+    }
     let select = |ruleset: &Ruleset| match &fact {
         Some(fact) => {
-            let name = fact.split('(').next().unwrap_or_default().trim();
-            ruleset.rules.select(
-                ruleset
-                    .rules
-                    .program()
-                    .relation_named(name)
-                    .map(|relation| relation.id()),
-            )
+            // A fact that cannot be read selects nothing, and is refused below.
+            let mut empty = Database::new(ruleset.rules.program(), Symbols::default());
+            let pattern = Pattern::parse(fact, &mut empty).ok();
+            ruleset.rules.select(pattern.map(|it| it.relation))
         }
         None => ruleset.selection.clone(),
     };
@@ -107,9 +113,6 @@ fn pattern(text: &str, inquiry: &mut Inquiry) -> Result<Pattern, Failure> {
 
 fn findings(inquiry: &mut Inquiry, file: &str, line: usize) -> Result<Vec<Fact>, Failure> {
     let facts = inquiry.findings_at(file, line)?;
-    let facts = facts.ok_or_else(|| {
-        Failure::message("a `.dl` program has no findings: name a fact instead of `--line`")
-    })?;
     if facts.is_empty() {
         terminal::eprint(|out| writeln!(out, "No enabled lint has a finding on line {line}."));
     }

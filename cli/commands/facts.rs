@@ -1,20 +1,27 @@
 //! `shadelog facts`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use shadelog_datalog::Layer;
 
-use crate::inquiry::Target;
+use crate::input::Input;
+use crate::inquiry::{Inquiry, is_in_schema, open_module};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::Outputs;
 use crate::plain::Layout;
-use crate::project::{Levels, Options, Ruleset};
+use crate::project::{Levels, Options, Ruleset, Workspace};
 
+// Of the shared options, those that mean nothing here are hidden.
 #[derive(clap::Args)]
-#[command(mut_arg("fact_dir", |arg| arg.hide(true)), mut_arg("input", |arg| arg.help("A module, or `-` for standard input")))]
+#[command(mut_arg("rules", |arg| arg.hide(true)))]
+#[command(mut_arg("row_limit", |arg| arg.hide(true)))]
 pub struct Args {
-    #[command(flatten)]
-    target: Target,
+    /// A module, or `-` for standard input
+    input: PathBuf,
+
+    /// The path that standard input stands for
+    #[arg(long, value_name = "PATH")]
+    stdin_name: Option<PathBuf>,
 
     /// Where the `.facts` files, `schema.dl` and the built-in rules go
     #[arg(short = 'D', long, value_name = "DIR")]
@@ -25,42 +32,44 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    if args.output_dir == Path::new("-") {
+        return Err(Failure::message(
+            "`facts` writes to a folder: print one relation with `shadelog query --format tsv`",
+        ));
+    }
+    let workspace = Workspace::new(args.options, Levels::default());
+    let input = Input::named(&args.input, args.stdin_name.as_deref());
     let select = |ruleset: &Ruleset| ruleset.rules.select_all();
-    args.target
-        .open(args.options, Levels::default(), None, select, |inquiry| {
-            let program = inquiry.program();
-            let mut built_in = program
-                .sources()
-                .filter(|source| source.layer == Layer::BuiltIn);
-            let schema = built_in
-                .next()
-                .ok_or_else(|| Failure::message("`facts` takes a module, not a `.dl` program"))?;
-            let relations = || {
-                program
-                    .relations()
-                    .filter(|relation| relation.span().file == 0)
-            };
+    open_module(&workspace, &input, None, select, |inquiry| {
+        export(inquiry, &args.output_dir)
+    })
+}
 
-            let mut outputs = Outputs::default();
-            for relation in relations() {
-                let path = args.output_dir.join(format!("{}.facts", relation.name()));
-                outputs.stage(&path, |out| {
-                    Layout::exact().write(out, relation, inquiry.database())
-                })?;
-            }
-            outputs.stage(&args.output_dir.join(schema.name), |out| {
-                writeln!(out, "{}", schema.text)?;
-                relations().try_for_each(|relation| {
-                    writeln!(out, ".input {}({})", relation.name(), Layout::EXACT)
-                })
-            })?;
-            for source in built_in {
-                let name = source.name.trim_start_matches("rules/").replace('/', "-");
-                outputs.stage(&args.output_dir.join("built-in").join(name), |out| {
-                    out.write_all(source.text.as_bytes())
-                })?;
-            }
-            outputs.commit()?;
-            Ok(Status::Passed)
-        })
+fn export(inquiry: &Inquiry, folder: &Path) -> Outcome {
+    let program = inquiry.program();
+    let mut built_in = program
+        .sources()
+        .filter(|source| source.layer == Layer::BuiltIn);
+    let schema = built_in.next().expect("the rules start with the schema");
+    let relations = || program.relations().filter(|&it| is_in_schema(it));
+
+    let mut outputs = Outputs::default();
+    for relation in relations() {
+        let path = folder.join(format!("{}.facts", relation.name()));
+        outputs.stage(&path, |out| {
+            Layout::exact().write(out, relation, inquiry.database())
+        })?;
+    }
+    outputs.stage(&folder.join(schema.name), |out| {
+        writeln!(out, "{}", schema.text)?;
+        relations().try_for_each(|it| writeln!(out, ".input {}({})", it.name(), Layout::EXACT))
+    })?;
+    for source in built_in {
+        let name = source.name.trim_start_matches("rules/").replace('/', "-");
+        outputs.stage(&folder.join("built-in").join(name), |out| {
+            out.write_all(source.text.as_bytes())
+        })?;
+    }
+    outputs.commit()?;
+    Ok(Status::Passed)
 }

@@ -1,16 +1,18 @@
 //! `shadelog link`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::analysis::{self, Link};
 use crate::diagnostic::Diagnostic;
-use crate::input::Input;
+use crate::input::{Form, Input};
 use crate::outcome::{Failure, Outcome, Status};
 use crate::output::Outputs;
 use crate::project::{Levels, Options, Workspace};
 use crate::report::{self, Format};
 
+// Of the shared options, those that mean nothing here are hidden.
 #[derive(clap::Args)]
+#[command(mut_arg("define", |arg| arg.hide(true)))]
 pub struct Args {
     /// The SPIR-V modules, as `.spv` or `.spvasm`
     #[arg(value_name = "MODULE", required = true)]
@@ -32,6 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
+    args.output.as_deref().map_or(Ok(()), check_output)?;
     let workspace = Workspace::new(args.options.clone(), args.levels.clone());
     let inputs = Vec::from_iter(args.modules.iter().map(|path| Input::named(path, None)));
     analysis::load_rules(&workspace, &inputs[..1])?;
@@ -40,6 +43,16 @@ pub fn run(args: Args) -> Outcome {
         found.extend(failure.0);
     }
     report::print(args.format, &analysis::merge(found))
+}
+
+/// Refuses standard output, which has the findings, and a name that promises another form.
+fn check_output(path: &Path) -> Result<(), Failure> {
+    if path == "-" || Form::of(path).is_some_and(|form| form != Form::SpirvBinary) {
+        return Err(Failure::message(
+            "`link` writes binary SPIR-V to a file: give `-o` a `.spv` file",
+        ));
+    }
+    Ok(())
 }
 
 /// Adds the findings to `found`, and writes the output if none is an error. The first module's

@@ -64,7 +64,6 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Test(args) => test::run(args),
             Self::Compact(args) => compact::run(args),
-
             Self::Link(args) => link::run(args),
             Self::Lsp(args) => lsp::run(args),
             Self::Completions(args) => completions::run(args),

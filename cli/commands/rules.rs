@@ -6,12 +6,16 @@ use shadelog_datalog::{Layer, Program, Relation, Type};
 use shadelog_rules::{Lint, Rules, summary};
 
 use crate::diagnostic::{Diagnostic, Place};
+use crate::inquiry::is_in_schema;
 use crate::outcome::{Outcome, Status};
 use crate::project::{Levels, Options, Workspace};
 use crate::report;
 use crate::terminal::{self, escape};
 
+// Of the shared options, those that mean nothing here are hidden.
 #[derive(clap::Args)]
+#[command(mut_arg("define", |arg| arg.hide(true)))]
+#[command(mut_arg("row_limit", |arg| arg.hide(true)))]
 pub struct Args {
     /// A lint, a relation or a type, to show its page
     name: Option<String>,
@@ -93,7 +97,7 @@ fn write_list(out: &mut dyn Write, rules: &Rules) -> io::Result<()> {
         .filter(readable)
         .filter(|&relation| Lint::of(relation).is_none());
     let (facts, derived): (Vec<_>, Vec<_>) =
-        relations.partition(|relation| relation.span().file == 0);
+        relations.partition(|&relation| is_in_schema(relation));
     for (heading, relations) in [
         ("Facts about a module", facts),
         ("Relations that rules derive", derived),

@@ -79,13 +79,10 @@ fn suites(
             Provenance::Walked => {
                 project::rule_files_in(input.path.parent().unwrap_or(Path::new("")))?
             }
-            Provenance::Named | Provenance::Stdin => {
-                let namesake = input
-                    .path
-                    .with_file_name(format!("{}.dl", stem(&input.path)));
-                let wanted = args.options.rules.is_empty() && namesake.is_file();
-                Vec::from_iter(wanted.then_some(namesake))
+            Provenance::Named if args.options.rules.is_empty() => {
+                Vec::from_iter(namesake(&input.path))
             }
+            Provenance::Named | Provenance::Stdin => Vec::new(),
         };
         suites.entry(rules).or_default().push(input);
     }
@@ -111,6 +108,12 @@ fn check(
     let found = subject.diagnostics(format.detail(), &Timings::default());
     let failures = expectations.compare(found, &ruleset.rules, stem(&input.path));
     Ok((expectations.len(), failures))
+}
+
+/// The rule file beside `shader` that has its name.
+fn namesake(shader: &Path) -> Option<PathBuf> {
+    let named = |extension| shader.with_file_name(format!("{}.{extension}", stem(shader)));
+    ["dl", "DL"].map(named).into_iter().find(|it| it.is_file())
 }
 
 /// A file's name up to its first dot, which may name a lint.

@@ -1,40 +1,24 @@
 //! What `query`, `explain` and `facts` share: an input's rows, and words for them.
 
 mod proof;
+mod target;
 mod why_not;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use shadelog_datalog::{Database, Fact, Program, Span, Stopped, Type, Value, quote};
+use shadelog_datalog::{Database, Fact, Program, Relation, Span, Stopped, Type, Value, quote};
 use shadelog_facts::Node;
-use shadelog_rules::{Analysis, Places, Selection};
+use shadelog_rules::{Analysis, Places};
 
-use crate::analysis::Subject;
 use crate::diagnostic::Place;
-use crate::input::Input;
 use crate::lines::Lines;
-use crate::outcome::{Failure, Outcome};
-use crate::project::{Levels, Options, Ruleset, Workspace};
+use crate::outcome::Failure;
+use crate::plain;
+use crate::project::Ruleset;
 use crate::terminal::escape;
-use crate::{plain, report};
 pub use proof::Proofs;
+pub use target::{Target, open_module};
 pub use why_not::WhyNot;
-
-// The arguments that say what is asked about.
-#[derive(clap::Args)]
-pub struct Target {
-    /// A module, `-` for standard input, or a `.dl` program
-    #[arg(value_name = "INPUT")]
-    input: PathBuf,
-
-    /// Where the `.facts` files of a `.dl` program are
-    #[arg(short = 'F', long, value_name = "DIR", default_value = ".")]
-    fact_dir: PathBuf,
-
-    /// The path that standard input stands for
-    #[arg(long, value_name = "PATH")]
-    stdin_name: Option<PathBuf>,
-}
 
 /// The rows of one input.
 pub struct Inquiry<'r> {
@@ -46,54 +30,6 @@ pub struct Inquiry<'r> {
 enum Rows<'r> {
     Plain(Box<Database<'r>>),
     Module(Box<Analysis<'r>>, &'r Ruleset),
-}
-
-impl Target {
-    pub fn input(&self) -> Input {
-        Input::named(&self.input, self.stdin_name.as_deref())
-    }
-
-    /// Loads the input, perhaps with a `query`, and hands it to `ask`. For a module, `select` says
-    /// what will be computed.
-    pub fn open(
-        &self,
-        options: Options,
-        levels: Levels,
-        query: Option<&str>,
-        select: impl FnOnce(&Ruleset) -> Selection,
-        ask: impl FnOnce(&mut Inquiry) -> Outcome,
-    ) -> Outcome {
-        let row_limit = options.row_limit;
-        if self
-            .input
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("dl"))
-        {
-            let program = plain::load(
-                &[std::slice::from_ref(&self.input), &options.rules].concat(),
-                query,
-            )?;
-            let database = plain::open(&program, &self.fact_dir, row_limit)?;
-            return ask(&mut Inquiry::new(&program, Rows::Plain(database.into())));
-        }
-
-        let (workspace, input) = (Workspace::new(options, levels), self.input());
-        let subject = Subject::new(
-            &workspace,
-            workspace.files.locate(&input.path),
-            input.read()?,
-        )?;
-        let ruleset = Ruleset::load(&workspace, &subject.project.config, query)?;
-        report::aside(&ruleset.warnings);
-        let selection = select(&ruleset);
-        let mut analysis =
-            Analysis::new(&ruleset.rules, &selection, subject.lower(selection.wanted)?);
-        analysis.database_mut().set_row_limit(row_limit);
-        ask(&mut Inquiry::new(
-            ruleset.rules.program(),
-            Rows::Module(analysis.into(), &ruleset),
-        ))
-    }
 }
 
 impl<'r> Inquiry<'r> {
@@ -132,10 +68,12 @@ impl<'r> Inquiry<'r> {
             .map_err(|stopped| plain::diagnostic(&self.places, *stopped).into())
     }
 
-    /// The rows of the enabled lints that point at `line` of `file`. `None` for a plain program.
-    pub fn findings_at(&mut self, file: &str, line: usize) -> Result<Option<Vec<Fact>>, Failure> {
+    /// The rows of the enabled lints that point at `line` of `file`.
+    pub fn findings_at(&mut self, file: &str, line: usize) -> Result<Vec<Fact>, Failure> {
         let Rows::Module(analysis, ruleset) = &mut self.rows else {
-            return Ok(None);
+            return Err(Failure::message(
+                "a `.dl` program has no findings: name a fact instead of `--line`",
+            ));
         };
         let mut facts = Vec::new();
         for (lint, _) in ruleset.enabled() {
@@ -151,7 +89,7 @@ impl<'r> Inquiry<'r> {
                 facts.extend((here && place.file() == Some(file)).then_some(finding.fact));
             }
         }
-        Ok(Some(facts))
+        Ok(facts)
     }
 
     /// The words for a cell and its place, if it is a node that has one.
@@ -247,4 +185,9 @@ impl<'r> Inquiry<'r> {
             .collect::<Vec<_>>()
             .join(" ")
     }
+}
+
+/// Whether `relation` holds facts about a module. The schema is the first file of the rules.
+pub fn is_in_schema(relation: Relation) -> bool {
+    relation.span().file == 0
 }

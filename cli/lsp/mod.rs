@@ -39,10 +39,15 @@ pub fn serve(options: Options, levels: Levels) -> Outcome {
     let finished = connection.initialize_finish(id, json!(introduction()));
     finished.map_err(|e| broken(&e))?;
 
-    let status = converse(&connection, &mut Session::new(options, levels));
+    let shut_down = converse(&connection, &mut Session::new(options, levels));
     drop(connection);
     threads.join().map_err(|e| broken(&e))?;
-    Ok(status)
+    // The protocol asks for these exit statuses.
+    Ok(if shut_down {
+        Status::Passed
+    } else {
+        Status::Failed
+    })
 }
 
 fn introduction() -> InitializeResult {
@@ -60,34 +65,34 @@ fn introduction() -> InitializeResult {
     }
 }
 
-/// The protocol asks for status 0 after an orderly `shutdown`, and for 1 otherwise.
-fn converse(connection: &Connection, session: &mut Session) -> Status {
-    let mut status = Status::Failed;
+/// Answers until the editor is done, and says whether it asked for a `shutdown` first.
+fn converse(connection: &Connection, session: &mut Session) -> bool {
+    let mut shut_down = false;
     // A send fails only once the editor has gone, which the next receive reports.
     let send = |message: Message| drop(connection.sender.send(message));
     loop {
         let first = match connection.receiver.recv_timeout(POLL) {
-            Err(error) if error.is_disconnected() => return status,
+            Err(error) if error.is_disconnected() => return shut_down,
             received => received.ok(),
         };
         // Keystrokes that came during the last analysis share the next one.
         for message in first.into_iter().chain(connection.receiver.try_iter()) {
             match message {
-                Message::Request(request) if status == Status::Passed => {
+                Message::Request(request) if shut_down => {
                     let why = "the server has shut down".to_owned();
                     send(refusal(request, ErrorCode::InvalidRequest, why).into());
                 }
                 Message::Request(request) if request.method == Shutdown::METHOD => {
-                    status = Status::Passed;
+                    shut_down = true;
                     send(Response::new_ok(request.id, ()).into());
                 }
                 Message::Request(request) => send(answer(session, request).into()),
-                Message::Notification(news) if news.method == Exit::METHOD => return status,
+                Message::Notification(news) if news.method == Exit::METHOD => return shut_down,
                 Message::Notification(news) => drop(take_note(session, news)),
                 Message::Response(_) => {}
             }
         }
-        if status != Status::Passed {
+        if !shut_down {
             for params in session.refresh() {
                 send(Notification::new(PublishDiagnostics::METHOD.to_owned(), params).into());
             }

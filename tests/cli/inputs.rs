@@ -34,12 +34,13 @@ fn encodings_change_nothing() {
         for bytes in encodings(text) {
             let sandbox = Sandbox::new(&files);
             sandbox.write(name, bytes);
-            assert_eq!(sandbox.run(ALL).stdout, plain.run(ALL).stdout);
+            assert_eq!(
+                sandbox.run("analyze .").stdout,
+                plain.run("analyze .").stdout
+            );
         }
     }
 }
-
-const ALL: &str = "analyze .";
 
 #[test]
 fn bad_files_name_their_cause_and_stop_no_other() {
@@ -119,7 +120,10 @@ fn walks_follow_gitignore_outside_a_checkout() {
     assert_eq!(sandbox.findings("."), walked);
     assert_eq!(sandbox.findings("a"), walked[..1]);
     assert_eq!(sandbox.findings("target/d.wgsl").len(), 1);
-    assert_eq!(sandbox.run(ALL).stderr, "Analysed 2 files: 2 warnings.\n");
+    assert_eq!(
+        sandbox.run("analyze .").stderr,
+        "Analysed 2 files: 2 warnings.\n"
+    );
 }
 
 #[test]
@@ -141,6 +145,6 @@ fn a_file_that_is_reached_twice_is_analysed_once() {
 
 #[test]
 fn an_empty_folder_passes_and_says_so() {
-    let run = Sandbox::new(&[]).run(ALL);
+    let run = Sandbox::new(&[]).run("analyze .");
     assert_eq!((run.status, &*run.stderr), (0, "Found no shaders.\n"));
 }

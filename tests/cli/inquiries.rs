@@ -42,6 +42,27 @@ fn explain_proves_the_findings_of_a_line() {
 }
 
 #[test]
+fn explain_reads_a_fact_as_a_rule_file_would() {
+    let sandbox = Sandbox::new(&[("a.wgsl", BARRIER)]);
+    let proofs = sandbox.run("explain a.wgsl uniform(_)").stdout;
+    assert!(proofs.contains("`0u` a.wgsl:3:16)  ← "), "{proofs}");
+    assert_eq!(sandbox.run("explain a.wgsl /*(*/uniform(_)").stdout, proofs);
+}
+
+#[test]
+fn explain_refuses_an_unknown_lint() {
+    let run = Sandbox::new(&[("a.wgsl", BARRIER)]).run("explain a.wgsl --line 4 --enable nope");
+    assert!(run.status == 2 && run.stderr.contains("there is no lint `nope`"));
+}
+
+#[test]
+fn facts_go_to_a_folder_only() {
+    let sandbox = Sandbox::new(&[("a.wgsl", BARRIER)]);
+    assert_eq!(sandbox.run("facts a.wgsl -D -").status, 2);
+    assert!(!sandbox.path("-").exists());
+}
+
+#[test]
 fn exported_facts_give_the_rows_that_the_module_gives() {
     let awkward = "OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpName %v \"\\\"a\tb\r\nc\\\\ é\"\n\
                    %int = OpTypeInt 32 0\n%pointer = OpTypePointer Private %int\n%v = OpVariable %pointer Private\n";
@@ -64,10 +85,7 @@ fn exported_facts_give_the_rows_that_the_module_gives() {
             .run(&format!("query {file} {body} --format tsv"))
             .stdout;
         assert!(!direct.is_empty());
-        assert_eq!(
-            fs::read_to_string(sandbox.path("mine.csv")).unwrap(),
-            direct
-        );
+        assert_eq!(sandbox.read("mine.csv"), direct);
     }
 }
 

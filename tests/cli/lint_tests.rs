@@ -81,6 +81,9 @@ fn rules_come_from_the_option_the_namesake_or_the_configuration() {
     assert_eq!(sandbox.run("test t --rules no_pow.dl").status, 0);
     assert_eq!(sandbox.run("test t").status, 2);
 
+    let upper_case = Sandbox::new(&[("POW.DL", NO_POW), ("POW.WGSL", &fixture)]);
+    assert_eq!(upper_case.run("test POW.WGSL").status, 0);
+
     let config = "exclude = [\"t\"]\nlints.no_pow = \"off\"";
     let run = Sandbox::project(config, &[("t/a.wgsl", &fixture)]).run("test .");
     assert_eq!(

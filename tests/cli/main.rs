@@ -1,6 +1,8 @@
 //! The command line, driven as a real process.
 
 mod built_in_lints;
+#[path = "../common/mod.rs"]
+mod common;
 mod configuration;
 mod docs;
 mod formats;

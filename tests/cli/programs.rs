@@ -19,16 +19,12 @@ fn paths() -> Sandbox {
     Sandbox::new(&[("p.dl", PATHS), ("in/edge.facts", "2\t3\r\n1\t2\n\n1\t2")])
 }
 
-fn written(sandbox: &Sandbox, name: &str) -> String {
-    fs::read_to_string(sandbox.path(name)).unwrap()
-}
-
 #[test]
 fn run_reads_facts_and_writes_outputs() {
     let sandbox = paths();
     let run = sandbox.run("run p.dl -F in -D new/out");
     assert_eq!(run.transcript(), "edge\t2\n--- stderr\n--- status 0");
-    assert_eq!(written(&sandbox, "new/out/path.csv"), "1\t2\n1\t3\n2\t3\n");
+    assert_eq!(sandbox.read("new/out/path.csv"), "1\t2\n1\t3\n2\t3\n");
 }
 
 #[test]
@@ -51,7 +47,7 @@ fn directives_take_parameters() {
         |name, rows| format!("---------------\n{name}\n===============\n{rows}===============\n");
     assert_eq!(run.stdout, frame("yes", "()\n") + &frame("no", ""));
     assert_eq!(
-        written(&sandbox, "b.txt"),
+        sandbox.read("b.txt"),
         "name,n\n\"a b\",-1\n\"x,\n\"\"y\"\"\",2\n"
     );
 }
@@ -106,7 +102,7 @@ fn a_run_that_is_stopped_writes_nothing() {
         "{}",
         run.transcript()
     );
-    assert_eq!(written(&sandbox, "out/first.csv"), "old\n");
+    assert_eq!(sandbox.read("out/first.csv"), "old\n");
     assert_eq!(fs::read_dir(sandbox.path("out")).unwrap().count(), 1);
     assert_eq!(sandbox.run("run p.dl -D out --row-limit 5000").status, 0);
 }
@@ -130,6 +126,24 @@ fn query_prints_rows_in_each_format() {
     );
     let wrong = query("pth(x,y)");
     assert!(wrong.status == 2 && wrong.stderr.contains("did you mean `path`?"));
+}
+
+#[test]
+fn a_program_takes_more_rules_from_a_folder() {
+    let sandbox = paths();
+    sandbox.write(
+        "more.dl",
+        ".decl far(b: number) far(b) :- path(1, b), !edge(1, b).",
+    );
+    let run = sandbox.run("query p.dl -F in --rules . far(b) --format tsv");
+    assert_eq!(run.transcript(), "3\n--- stderr\n--- status 0");
+}
+
+#[test]
+fn an_output_cannot_be_reordered() {
+    let program = PATHS.replace(".output path", ".output path(columns=\"1:0\")");
+    let run = Sandbox::new(&[("p.dl", &program), ("edge.facts", "")]).run("run p.dl");
+    assert!(run.status == 2 && run.stderr.contains("only `.input` takes `columns`"));
 }
 
 #[test]

@@ -11,13 +11,11 @@ use crate::support::*;
 /// Compacts `module` both ways, and demands the same, smaller, module.
 fn agrees_with_naga(mut module: naga::Module) {
     let before = to_ron(&module);
-    let folder = folder(&[("in.ron", &before)]);
-    assert_eq!(
-        run(folder.path(), &["compact", "in.ron", "-o", "out.ron"]),
-        (0, String::new())
-    );
+    let sandbox = Sandbox::new(&[("in.ron", &before)]);
+    let run = sandbox.run("compact in.ron -o out.ron");
+    assert_eq!(run.transcript(), "--- stderr\n--- status 0");
     naga::compact::compact(&mut module, KeepUnused::No);
-    let after = fs::read_to_string(folder.path().join("out.ron")).unwrap();
+    let after = sandbox.read("out.ron");
     assert_eq!(after, to_ron(&module));
     assert!(after.len() < before.len());
     assert_eq!(brief(&hold(&module), &UNUSED_LINTS), [""; 0]);
@@ -61,19 +59,27 @@ fn doc_comments_follow_their_items() {
 
 #[test]
 fn the_extension_chooses_the_form() {
-    let folder = folder(&[("in.ron", &to_ron(&parse(SHADERS[1])))]);
+    let sandbox = Sandbox::new(&[("in.ron", &to_ron(&parse(SHADERS[1]))), ("a.wgsl", "old")]);
+    assert_eq!(sandbox.run("compact in.ron -o out.JSON").status, 0);
+    let json = Ir::read(&sandbox.read("out.JSON"), Encoding::Json).unwrap();
+    assert_eq!(sandbox.run("compact in.ron -o -").stdout, to_ron(&json));
+
+    assert_eq!(sandbox.run("compact in.ron -o a.wgsl").status, 2);
+    assert_eq!(sandbox.read("a.wgsl"), "old");
+}
+
+#[test]
+fn json_is_one_document_however_the_run_ends() {
+    let sandbox = Sandbox::new(&[("in.ron", &BASE.text())]);
+    let findings = |module: &str| {
+        sandbox
+            .run(&format!("compact {module} -o out.ron --format json"))
+            .findings()
+    };
+    assert_eq!(findings("in.ron"), [""; 0]);
     assert_eq!(
-        run(folder.path(), &["compact", "in.ron", "-o", "out.json"]).0,
-        0
-    );
-    let json = Ir::read(
-        &fs::read_to_string(folder.path().join("out.json")).unwrap(),
-        Encoding::Json,
-    )
-    .unwrap();
-    assert_eq!(
-        run(folder.path(), &["compact", "in.ron", "-o", "-"]),
-        (0, to_ron(&json))
+        findings("gone.ron"),
+        ["gone.ron:null:null error invalid_input"]
     );
 }
 
@@ -124,16 +130,14 @@ fn a_refusal_leaves_the_output_as_it_was() {
         (to_ron(&parse(SHADERS[0])), 2, "JSON cannot hold"),
     ];
     for (text, expected, reason) in cases {
-        let folder = folder(&[("in.ron", &text), ("out.json", "old")]);
-        let (status, output) = run(folder.path(), &["compact", "in.ron", "-o", "out.json"]);
+        let sandbox = Sandbox::new(&[("in.ron", &text), ("out.json", "old")]);
+        let run = sandbox.run("compact in.ron -o out.json");
         assert!(
-            status == expected && output.contains(reason),
-            "{status}: {output}"
+            run.status == expected && run.stdout.contains(reason),
+            "{}",
+            run.transcript()
         );
-        assert_eq!(
-            fs::read_to_string(folder.path().join("out.json")).unwrap(),
-            "old"
-        );
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+        assert_eq!(sandbox.read("out.json"), "old");
+        assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 2);
     }
 }

@@ -9,20 +9,9 @@ use naga::valid::{Capabilities, ValidationFlags, Validator};
 use naga::{Block, Span, Statement};
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 use shadelog_naga::{Encoding, Ir};
 
 use crate::support::*;
-
-pub fn seeded(cases: u32) -> ProptestConfig {
-    ProptestConfig {
-        cases: std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap()),
-        rng_seed: RngSeed::Fixed(4),
-        failure_persistence: None,
-        max_global_rejects: u32::MAX,
-        ..ProptestConfig::default()
-    }
-}
 
 /// Modules in which a statement needs every expression, so that every `Emit` matters.
 static LEAN: LazyLock<[naga::Module; 3]> = LazyLock::new(|| {

@@ -108,21 +108,25 @@ fn a_walk_skips_what_is_not_a_module() {
     }
     .text();
     let package = r#"{"types": "index.d.ts", "functions": [], "nested": {"entry_points": [], "special_types": 1}}"#;
-    let folder = folder(&[
+    let sandbox = Sandbox::new(&[
         ("m.ron", &module),
         ("package.json", package),
         ("scene.ron", "(entities: [])"),
         ("empty.json", ""),
     ]);
-    let (status, output) = run(folder.path(), &["analyze", "."]);
+    let walked = sandbox.run("analyze .");
+    assert_eq!(walked.status, 1);
     assert!(
-        status == 1 && output.contains("Analysed 1 file"),
-        "{output}"
+        walked.stderr.starts_with("Analysed 1 file:"),
+        "{}",
+        walked.stderr
     );
-    let (status, output) = run(folder.path(), &["analyze", "package.json"]);
+    let named = sandbox.run("analyze package.json");
+    assert_eq!(named.status, 2);
     assert!(
-        status == 2 && output.contains("not a naga module"),
-        "{output}"
+        named.stdout.contains("not a naga module"),
+        "{}",
+        named.stdout
     );
 }
 
@@ -152,8 +156,8 @@ fn the_report_labels_a_listing() {
          @compute @workgroup_size(1) fn main() { x = x + bump_x(); }",
     );
     module.entry_points[0].function.body.cull(0..1);
-    let folder = folder(&[("m.ron", &to_ron(&module))]);
-    let (status, output) = run(folder.path(), &["analyze", "m.ron"]);
-    assert_eq!(status, 1);
+    let run = Sandbox::new(&[("m.ron", &to_ron(&module))]).run("analyze m.ron");
+    assert_eq!(run.status, 1);
+    let output = run.stdout + &run.stderr;
     insta::assert_snapshot!(output);
 }

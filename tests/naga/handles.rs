@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 
-use crate::damage::seeded;
 use crate::support::*;
 
 fn array(base: usize, size: &str) -> String {
@@ -289,16 +288,13 @@ fn wgsl_exemptions_do_not_apply() {
 
 #[test]
 fn explain_gives_the_path_from_a_root() {
-    let folder = folder(&[("m.ron", &to_ron(&parse(SHADERS[0])))]);
-    let (status, output) = run(
-        folder.path(),
-        &["explain", "m.ron", "live(_)", "--format", "json"],
-    );
-    assert_eq!(status, 0, "{output}");
+    let sandbox = Sandbox::new(&[("m.ron", &to_ron(&parse(SHADERS[0])))]);
+    let proofs = sandbox.run("explain m.ron live(_) --format json").stdout;
     assert!(
-        output.contains("entry_point(") && output.contains("reference("),
-        "{output}"
+        proofs.contains("entry_point(") && proofs.contains("reference("),
+        "{proofs}"
     );
+    assert_eq!(sandbox.run("explain m.ron --line 1").status, 2);
 }
 
 proptest! {

@@ -1,6 +1,8 @@
 //! naga IR, from files and from memory.
 
 mod api;
+#[path = "../common/mod.rs"]
+mod common;
 mod compact;
 mod damage;
 mod emits;

@@ -1,12 +1,12 @@
 //! Ways to write a module briefly, and to see what the rules make of it.
 
-use std::path::Path;
-use std::process::{Command, Output};
 use std::sync::Arc;
 
 use shadelog_facts::Node;
 use shadelog_naga::{Encoding, Ir};
 use shadelog_rules::{Analysis, Detail, Rules};
+
+pub use crate::common::{Sandbox, seeded};
 
 /// Sound modules that between them use most of the IR.
 pub const SHADERS: [&str; 3] = [
@@ -152,31 +152,4 @@ pub fn brief(ir: &Arc<Ir>, lints: &[&str]) -> Vec<String> {
         .iter()
         .map(|found| format!("{} {}", found.lint, found.entity))
         .collect()
-}
-
-/// Runs the binary in `folder`, and gives its exit status and all that it printed.
-pub fn run(folder: &Path, arguments: &[&str]) -> (i32, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_shadelog"));
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command
-        .current_dir(folder)
-        .args(arguments)
-        .output()
-        .unwrap();
-    (
-        status.code().unwrap(),
-        String::from_utf8([stdout, stderr].concat()).unwrap(),
-    )
-}
-
-/// A folder that holds `files`.
-pub fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        std::fs::write(folder.path().join(name), text).unwrap();
-    }
-    folder
 }

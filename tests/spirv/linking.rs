@@ -93,6 +93,17 @@ fn results_and_parameters_are_compared() {
 }
 
 #[test]
+fn undefined_ids_of_two_modules_differ() {
+    let module = |linkage| variable(linkage).replace("OpTypeBool", "OpTypeStruct %gone");
+    let (found, _) = link(&[&module("Import"), &module("Export")]);
+    let difference = "%gone of module 1 here, %gone of module 2 there";
+    assert!(
+        found.iter().any(|f| f.message.ends_with(difference)),
+        "{found:?}"
+    );
+}
+
+#[test]
 fn a_variable_comes_before_the_one_that_starts_with_it() {
     let user =
         variable("Import") + " %pp = OpTypePointer Private %p %user = OpVariable %pp Private %v";

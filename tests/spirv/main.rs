@@ -1,6 +1,8 @@
 //! SPIR-V, from text or words through the rules to findings and linked modules.
 
 mod command;
+#[path = "../common/mod.rs"]
+mod common;
 mod equivalence;
 mod facts;
 mod linking;
@@ -13,6 +15,8 @@ use std::collections::BTreeSet;
 use shadelog_facts::{InputError, Module, Node, Relation, Source, Wanted};
 use shadelog_rules::{Analysis, Detail, Rules};
 use shadelog_spirv::{Linker, Spirv};
+
+use common::seeded;
 
 /// What glslang makes of a loop that calls a function which samples, with `-g`.
 const BLEND: &str = include_str!("../fixtures/spirv/blend.spvasm");
@@ -105,13 +109,4 @@ fn assemble(text: &str) -> Vec<u8> {
 fn listing(bytes: &[u8]) -> String {
     let module = shadelog_spirv::lower_binary("test.spv", bytes, Wanted::ALL).unwrap();
     module.locate(Node(0)).unwrap().source.text.clone()
-}
-
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        cases,
-        rng_seed: proptest::test_runner::RngSeed::Fixed(5),
-        failure_persistence: None,
-        ..Default::default()
-    }
 }

@@ -31,6 +31,13 @@ fn every_form_gives_the_same_findings() {
 }
 
 #[test]
+fn the_version_comes_from_the_leading_comments() {
+    let minor = |comments: &str| assemble(&format!("{comments}{PRELUDE}"))[5];
+    assert_eq!(minor("\n; SPIR-V\r\n\r\n; Version: 1.3\r"), 3);
+    assert_eq!(minor("OpCapability Int8\n; Version: 1.3\n"), 6);
+}
+
+#[test]
 fn a_listing_assembles_to_its_module() {
     let text = format!(
         "{PRELUDE} %debug = OpExtInstImport \"OpenCL.DebugInfo.100\" %name = OpString \"a \\\"b\\\"\"

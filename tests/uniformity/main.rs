@@ -1,13 +1,14 @@
 //! Uniformity in WGSL, through the command.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod filters;
 mod reports;
 mod sources;
 mod tint;
 mod traps;
 
-use std::io::Write;
-use std::process::{Command, Stdio};
+use common::Sandbox;
 
 /// What every case may use. `pv` varies, `u` is uniform, and `need` takes only a uniform value.
 const PRELUDE: &str = "
@@ -20,28 +21,10 @@ const PRELUDE: &str = "
 
 /// What `analyze` prints for `shader`.
 fn analyze(shader: &str, format: &str) -> String {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_shadelog"))
-        .args([
-            "analyze",
-            "-",
-            "--stdin-name",
-            "shader.wgsl",
-            "--format",
-            format,
-        ])
-        .env("NO_COLOR", "1")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(shader.as_bytes())
-        .unwrap();
-    String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap()
+    let arguments = format!("analyze - --stdin-name shader.wgsl --format {format}");
+    Sandbox::new(&[])
+        .run_with_stdin(&arguments, shader.as_bytes())
+        .stdout
 }
 
 /// The severity and the first word of each finding about uniformity, in the order of the text.

@@ -6,7 +6,6 @@ mod survey;
 mod write;
 
 use std::ops::Deref;
-use std::path::Path;
 
 use naga::{Block, Module, Statement};
 
@@ -78,17 +77,6 @@ impl Deref for Ir {
 impl Drop for Ir {
     fn drop(&mut self) {
         with_stack(self.nesting, || self.module = Module::default());
-    }
-}
-
-impl Encoding {
-    /// The form that a file's extension names.
-    pub fn of(path: &Path) -> Option<Self> {
-        match path.extension()?.to_ascii_lowercase().to_str()? {
-            "ron" => Some(Self::Ron),
-            "json" => Some(Self::Json),
-            _ => None,
-        }
     }
 }
 

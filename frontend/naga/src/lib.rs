@@ -11,12 +11,13 @@ mod lower;
 mod outline;
 mod spelling;
 
-pub use compact::compact;
-pub use lower::lower;
-pub use shadelog_naga_file::{Encoding, FileError, Ir, is_module};
+use std::sync::Arc;
 
 use shadelog_facts::{InputError, Location, Source};
-use std::sync::Arc;
+
+pub use compact::compact;
+pub use lower::lower;
+pub use shadelog_naga_file::{Encoding, Ir, is_module};
 
 /// Reads the module in `source`.
 pub fn read(source: &Arc<Source>, encoding: Encoding) -> Result<Ir, InputError> {

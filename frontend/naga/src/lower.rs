@@ -55,8 +55,8 @@ struct Lowering<'m> {
     extras: FxHashMap<Node, Extra>,
     /// The nodes of what dangling handles name, by path.
     missing: FxHashMap<String, Node>,
-    /// How often an `Emit` has covered an expression that another covers too.
-    repeated_emits: usize,
+    /// How often a statement has evaluated an expression that another evaluates too.
+    repeated_evaluations: usize,
     /// The pointers whose reading or writing is stated. Many loads and stores may share one.
     accesses: FxHashSet<(Expr, Access)>,
     /// The cost so far of following variables through nested blocks.
@@ -80,7 +80,7 @@ impl<'m> Lowering<'m> {
                 .any(|entry| entry.stage == naga::ShaderStage::Task),
             extras: FxHashMap::default(),
             missing: FxHashMap::default(),
-            repeated_emits: 0,
+            repeated_evaluations: 0,
             accesses: FxHashSet::default(),
             tracking_cost: 0,
         }

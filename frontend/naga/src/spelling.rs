@@ -186,7 +186,7 @@ fn atomic(fun: &AtomicFunction) -> &'static str {
 }
 
 /// The name of an enum's variant.
-pub(crate) fn variant(value: &impl std::fmt::Debug) -> String {
+fn variant(value: &impl std::fmt::Debug) -> String {
     format!("{value:?}")
         .chars()
         .take_while(char::is_ascii_alphanumeric)

@@ -91,13 +91,13 @@ impl Lowering<'_> {
         evaluations: &mut [u8],
     ) -> Result<(), InputError> {
         evaluations[index] += 1;
-        self.repeated_emits += usize::from(evaluations[index] > 1);
+        self.repeated_evaluations += usize::from(evaluations[index] > 1);
         let excess = if evaluations[index] > MAX_EVALUATIONS {
             format!(
                 "more than {MAX_EVALUATIONS} statements evaluate `{}.expressions[{index}]`",
                 body.held
             )
-        } else if self.repeated_emits > MAX_REPEATS {
+        } else if self.repeated_evaluations > MAX_REPEATS {
             format!(
                 "`Emit` ranges up to those of `{}` overlap in more than {MAX_REPEATS} places",
                 body.held

@@ -124,13 +124,8 @@ impl Types {
 
 impl Lowering<'_> {
     pub(super) fn types(&mut self) {
-        let types = || {
-            self.index
-                .types
-                .iter()
-                .map(Type)
-                .zip(self.module.types.iter())
-        };
+        let (index, module) = (self.index, self.module);
+        let types = || index.types.iter().map(Type).zip(module.types.iter());
         for (id, (handle, ty)) in types() {
             let known = &self.types.known;
             let mut within = ty
@@ -162,13 +157,7 @@ impl Lowering<'_> {
                 is_abstract,
             });
         }
-        for (id, (handle, ty)) in self
-            .index
-            .types
-            .iter()
-            .map(Type)
-            .zip(self.module.types.iter())
-        {
+        for (id, (handle, ty)) in types() {
             let Known {
                 ref spelling,
                 layout,
