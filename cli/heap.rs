@@ -8,7 +8,8 @@
 pub fn prepare() {
     const HUGE_PAGE: usize = 2 << 20;
     const ROOM: usize = 12 * HUGE_PAGE;
-    // SAFETY: no block is read or written, and the one that is freed came from `malloc`. The advice
+    const FIRST: usize = 256 << 10;
+    // SAFETY: no block is read or written, and the one that is resized came from `malloc`. The advice
     // changes how pages are backed, never what they hold.
     unsafe {
         // Blocks up to this size come from the heap, which then keeps what they leave free.
@@ -16,8 +17,9 @@ pub fn prepare() {
         libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * ROOM as i32);
         libc::mallopt(libc::M_TOP_PAD, ROOM as i32);
         // Too large for the heap so far, which therefore grows.
-        let top = libc::malloc(HUGE_PAGE);
-        let start = top.addr().next_multiple_of(HUGE_PAGE);
+        let top = libc::malloc(FIRST);
+        // `malloc` has written just past the block, and a page that is touched stays small.
+        let start = (top.addr() + FIRST + 64).next_multiple_of(HUGE_PAGE);
         libc::madvise(top.with_addr(start), ROOM, libc::MADV_HUGEPAGE);
         // What lies before the first huge page is left unused.
         std::hint::black_box(libc::realloc(top, start - top.addr()));
