@@ -12,7 +12,7 @@ mod template;
 use std::path::{Path, PathBuf};
 use std::{env, error::Error, fs, io};
 
-use shadelog_datalog::{Diagnostic, Layer, Source, compile_with};
+use shadelog_datalog::{Diagnostic, Layer, Program, Source, extend};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut files = vec![("schema.dl".to_owned(), shadelog_facts::SCHEMA.to_owned())];
@@ -25,7 +25,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .iter()
         .map(|(name, text)| Source { name, text, layer })
         .collect();
-    let compiled = compile_with(&sources, contract::check);
+    let compiled = extend(&Program::default(), &sources, contract::check);
     for diagnostic in &compiled.diagnostics {
         println!("cargo::error={}", describe(diagnostic, &sources));
     }

@@ -1,20 +1,16 @@
 //! Analyses many inputs at once.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use shadelog_rules::Detail;
 
+use super::progress::Progress;
 use super::{Phase, Subject, Timings};
 use crate::diagnostic::Diagnostic;
 use crate::input::{Form, Input, Provenance};
 use crate::outcome::Failure;
 use crate::project::{Project, Workspace};
 use crate::{report, workers};
-
-/// A run that ends sooner shows no progress bar.
-const PATIENCE: Duration = Duration::from_millis(500);
 
 /// A module with entry points may be a library too, which only a run over its importers can show.
 const UNUSED_ITEMS: [&str; 4] = [
@@ -71,7 +67,7 @@ pub fn analyse_all(
         progress.advance();
         found
     });
-    progress.bar.finish_and_clear();
+    progress.finish();
     let has_other_users = |one: &Diagnostic| {
         UNUSED_ITEMS.contains(&one.rule.as_str())
             && one
@@ -121,29 +117,4 @@ pub fn merge(mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
         same
     });
     diagnostics
-}
-
-/// A bar on standard error, if that is a terminal, once the run has proved slow.
-struct Progress {
-    bar: ProgressBar,
-    started: Instant,
-}
-
-impl Progress {
-    fn new(files: usize) -> Self {
-        let style = ProgressStyle::with_template("Analysing [{bar:30}] {pos}/{len}");
-        let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-        let bar = ProgressBar::with_draw_target(Some(files as u64), ProgressDrawTarget::hidden());
-        Self {
-            bar: bar.with_style(style.progress_chars("=> ")),
-            started: Instant::now(),
-        }
-    }
-
-    fn advance(&self) {
-        if self.bar.is_hidden() && self.started.elapsed() > PATIENCE {
-            self.bar.set_draw_target(ProgressDrawTarget::stderr());
-        }
-        self.bar.inc(1);
-    }
 }

@@ -4,6 +4,7 @@ mod batch;
 pub mod findings;
 mod flag_sets;
 mod linking;
+mod progress;
 mod suppress;
 mod timings;
 

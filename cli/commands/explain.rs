@@ -1,6 +1,6 @@
 //! `shadelog explain`
 
-use shadelog_datalog::{Database, Fact, Layer, Pattern, Source, Symbols};
+use shadelog_datalog::{Database, Fact, Layer, Pattern, Source};
 use shadelog_rules::Places;
 
 use crate::input::Form;
@@ -71,7 +71,7 @@ pub fn run(args: Args) -> Outcome {
     let select = |ruleset: &Ruleset| match &fact {
         Some(fact) => {
             // A fact that cannot be read selects nothing, and is refused below.
-            let mut empty = Database::new(ruleset.rules.program(), Symbols::default());
+            let mut empty = Database::new(ruleset.rules.program());
             let pattern = Pattern::parse(fact, &mut empty).ok();
             ruleset.rules.select(pattern.map(|it| it.relation))
         }

@@ -50,7 +50,10 @@ impl Input {
             let bytes = read::stdin(&self.name)?;
             return Document::new(form.unwrap_or(Form::Wgsl), &self.name, bytes);
         }
-        let bytes = read::bytes(&self.path, &self.name)?;
+        let bytes = match self.provenance {
+            Provenance::Walked => read::regular_file(&self.path, &self.name, 4096)?,
+            _ => read::bytes(&self.path, &self.name)?,
+        };
         let form = form.ok_or_else(|| Form::unknown(&self.name))?;
         Document::new(form, &self.name, bytes)
     }

@@ -35,8 +35,13 @@ pub fn bytes(path: &Path, name: &str) -> Result<Vec<u8>, Failure> {
     if metadata.len() > LIMIT {
         return Err(too_large(name));
     }
+    regular_file(path, name, metadata.len() as usize)
+}
+
+/// Like [`bytes`], for what is known to be a regular file of about the `expected` length.
+pub fn regular_file(path: &Path, name: &str, expected: usize) -> Result<Vec<u8>, Failure> {
     let file = File::open(path).map_err(|error| unreadable(name, &error))?;
-    limited(file, name, metadata.len() as usize)
+    limited(file, name, expected)
 }
 
 /// The bytes of standard input, which diagnostics call `name`.

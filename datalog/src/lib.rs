@@ -32,7 +32,7 @@ mod suggest;
 mod symbols;
 mod syntax;
 
-pub use check::{Compiled, compile, compile_with};
+pub use check::{Compiled, compile, extend};
 pub use eval::{
     Attempt, Closure, Cost, Database, Derivation, Fact, Reason, Scaffold, Stopped, Value,
 };

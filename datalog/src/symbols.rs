@@ -49,9 +49,10 @@ impl Symbols {
         }
     }
 
-    /// Whether each symbol of `base` stands for the same string here.
+    /// Whether this seems to have grown from `base`: its last symbol is here too.
     pub fn extends(&self, base: &Self) -> bool {
-        self.text.starts_with(&base.text) && self.bounds.starts_with(&base.bounds)
+        let last = base.texts().next_back();
+        last.is_none_or(|last| self.find(last) == base.find(last))
     }
 
     /// Makes room for `count` more strings, as growing hashes them all again.
@@ -84,7 +85,7 @@ impl Symbols {
     }
 
     /// Every string, in order of symbol.
-    pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn texts(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.bounds.windows(2).map(|at| &self.text[at[0]..at[1]])
     }
 

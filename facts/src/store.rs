@@ -20,7 +20,11 @@ impl Facts {
     /// An empty set of facts, which drops the rows of relations that are not `wanted`.
     pub fn new(wanted: Wanted) -> Self {
         let symbols = wanted.symbols.map_or_else(words, Symbols::extendable);
-        debug_assert!(symbols.extends(&words()));
+        debug_assert!(
+            (0..)
+                .zip(WORDS)
+                .all(|(at, word)| symbols.text(Symbol(at)) == *word)
+        );
         let tables = [const { Vec::new() }; RELATIONS];
         Self {
             wanted: wanted.relations,

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::fmt::Write;
+use std::thread;
 
 use shadelog_datalog::{Database, Diagnostic, Fact, RelationId, Scaffold, Symbol, Type};
 use shadelog_facts::{InputError, Module, Node, Relation};
@@ -41,7 +42,7 @@ impl<'r> Analysis<'r> {
     /// Takes the rows out of `module`, which was lowered for `selection`. Computes nothing yet.
     pub fn new(rules: &'r Rules, selection: &Selection, mut module: Module) -> Self {
         let program = rules.program();
-        let left = rules.scaffolds().pop();
+        let left = rules.scaffolds().remove(&thread::current().id());
         let scaffold = left.unwrap_or_else(|| Scaffold::new(program));
         let mut database = Database::on(scaffold, program, module.facts.take_symbols());
         for (relation, id) in rules.schema() {
@@ -69,7 +70,9 @@ impl<'r> Analysis<'r> {
     /// Ends the analysis, and leaves its memory to the next that these rules make.
     pub fn recycle(self) {
         let scaffold = self.database.dismantle();
-        self.rules.scaffolds().push(scaffold);
+        self.rules
+            .scaffolds()
+            .insert(thread::current().id(), scaffold);
     }
 
     /// The module, for its places and its suppressions. Its rows have moved to the database.

@@ -1,23 +1,20 @@
 //! A relation whose rows are findings.
 
-use shadelog_datalog::{Annotation, Relation, RelationId};
+use shadelog_datalog::{Relation, RelationId};
 
 use crate::Severity;
 
 /// A relation with an `@[lint]`.
 #[derive(Clone, Copy)]
 pub struct Lint<'r> {
-    relation: Relation<'r>,
-    annotation: Annotation<'r>,
+    pub(crate) relation: Relation<'r>,
 }
 
 impl<'r> Lint<'r> {
     /// `relation` as a lint, if it is one.
     pub fn of(relation: Relation<'r>) -> Option<Self> {
-        relation.annotation("lint").map(|annotation| Self {
-            relation,
-            annotation,
-        })
+        let is_lint = relation.is_public() && relation.annotation("lint").is_some();
+        is_lint.then_some(Self { relation })
     }
 
     /// Its relation's id.
@@ -59,7 +56,7 @@ impl<'r> Lint<'r> {
 
     /// The text of `key = "…"` in its annotation, placeholders and all.
     pub fn setting(self, key: &str) -> Option<&'r str> {
-        self.annotation.argument(key).map(|argument| argument.text)
+        Some(self.relation.annotation("lint")?.argument(key)?.text)
     }
 }
 

@@ -1,9 +1,11 @@
 //! The compiled rules: the built-in ones, and users' beside them.
 
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::ThreadId;
 
+use rustc_hash::FxHashMap;
 use shadelog_datalog::{
-    Layer, Level, Program, Relation, RelationId, Scaffold, Source, Symbols, compile_with,
+    Layer, Level, Program, Relation, RelationId, Scaffold, Source, Symbols, extend,
 };
 use shadelog_facts::{InputError, Wanted};
 
@@ -21,8 +23,8 @@ pub struct Rules {
     lints: Vec<RelationId>,
     /// For each relation, whether its proofs can hold notes.
     talkative: Vec<OnceLock<bool>>,
-    /// What earlier analyses have left for later ones.
-    scaffolds: Mutex<Vec<Scaffold>>,
+    /// What each thread's last analysis has left for its next. Another's would be cold in its cache.
+    scaffolds: Mutex<FxHashMap<ThreadId, Scaffold>>,
 }
 
 /// What comes of loading users' files.
@@ -78,9 +80,8 @@ impl Rules {
             };
         }
 
-        let sources: Vec<_> = built_in.program.sources().chain(added).collect();
-        let compiled = compile_with(&sources, contract::check);
-        let places = Places::new(sources);
+        let compiled = extend(&built_in.program, &added, contract::check);
+        let places = Places::new(built_in.program.sources().chain(added));
         let (mut errors, mut warnings) = (Vec::new(), Vec::new());
         for diagnostic in compiled.diagnostics {
             let list = if diagnostic.level == Level::Error {
@@ -113,9 +114,9 @@ impl Rules {
 
     /// Every lint, the built-in ones first.
     pub fn lints(&self) -> impl Iterator<Item = Lint<'_>> {
-        self.lints
-            .iter()
-            .filter_map(|&id| Lint::of(self.program.relation(id)))
+        self.lints.iter().map(|&id| Lint {
+            relation: self.program.relation(id),
+        })
     }
 
     /// The lint called `name`.
@@ -138,7 +139,9 @@ impl Rules {
             .relations()
             .filter(|relation| read[relation.id().index()] && !relation.is_input());
         let public = derived.filter(|relation| {
-            relation.layer() == Layer::BuiltIn && relation.annotation("public").is_some()
+            relation.is_public()
+                && relation.layer() == Layer::BuiltIn
+                && relation.annotation("public").is_some()
         });
         Selection {
             requested: public.map(Relation::id).collect(),
@@ -163,7 +166,7 @@ impl Rules {
             })
     }
 
-    pub(crate) fn scaffolds(&self) -> MutexGuard<'_, Vec<Scaffold>> {
+    pub(crate) fn scaffolds(&self) -> MutexGuard<'_, FxHashMap<ThreadId, Scaffold>> {
         self.scaffolds
             .lock()
             .unwrap_or_else(PoisonError::into_inner)

@@ -14,9 +14,9 @@ mod types;
 
 use rustc_hash::FxHashMap;
 
-use crate::program::{FactData, FileData, Operand, RelationId, RuleData};
+use crate::program::{FactData, FileData, Operand, Primitive, RelationId, RuleData};
 use crate::syntax::{self, ast};
-use crate::{Diagnostic, Level, Program, Source, Span, Symbol, limits, plan};
+use crate::{Diagnostic, Level, Program, Source, Span, limits, plan};
 use names::Names;
 use types::Types;
 
@@ -30,18 +30,20 @@ pub struct Compiled {
 
 /// Parses, checks and plans `sources` as one program.
 pub fn compile(sources: &[Source]) -> Compiled {
-    compile_with(sources, |_| Vec::new())
+    extend(&Program::default(), sources, |_| Vec::new())
 }
 
-/// Like [`compile`], with the caller's own checks in the same run. They see the program without
-/// the rules that are in error.
-pub fn compile_with(
+/// Like [`compile`], for `sources` that follow those of `base`, whose relations they can read but
+/// not add to. The caller's own checks run too: they see the program without the rules in error.
+pub fn extend(
+    base: &Program,
     sources: &[Source],
     check: impl FnOnce(&Program) -> Vec<Diagnostic>,
 ) -> Compiled {
+    let first_file = base.data.files.len() as u32;
     let mut diagnostics = Vec::new();
     let mut bytes = 0;
-    for (file, source) in (0..).zip(sources) {
+    for (file, source) in (first_file..).zip(sources) {
         bytes += source.text.len();
         if bytes > limits::SOURCE_BYTES {
             let message = format!(
@@ -63,13 +65,13 @@ pub fn compile_with(
         }
     }
     let parse = |(file, &source)| syntax::parse(file, source, &mut diagnostics);
-    let (items, mut files): (Vec<_>, Vec<_>) = (0..)
+    let (items, mut files): (Vec<_>, Vec<_>) = (first_file..)
         .zip(sources)
         .map(parse)
         .map(|mut file| (std::mem::take(&mut file.items), file))
         .unzip();
 
-    let mut checker = Checker::new(sources, &mut files, diagnostics);
+    let mut checker = Checker::new(base, sources, &mut files, diagnostics);
     checker.declare_types(&items);
     checker.declare_relations(&items);
     checker.check_rules(&items);
@@ -79,13 +81,13 @@ pub fn compile_with(
         mut diagnostics,
         ..
     } = checker;
-    strata::stratify(&mut program, &mut diagnostics);
+    strata::stratify(&mut program, base, &mut diagnostics);
     diagnostics.extend(check(&program));
 
     let mut sound = diagnostics
         .iter()
         .all(|diagnostic| diagnostic.level == Level::Warning);
-    if sound && let Err(error) = plan::plan_all(&mut program) {
+    if sound && let Err(error) = plan::plan_all(&mut program, base) {
         diagnostics.push(*error);
         sound = false;
     }
@@ -106,8 +108,9 @@ struct Checker<'s> {
     relations: Names<'s>,
     type_names: Names<'s>,
     types: Types,
-    numbers: FxHashMap<i32, Operand>,
-    strings: FxHashMap<Symbol, Operand>,
+    constants: FxHashMap<(Primitive, u32), Operand>,
+    /// The number of relations that are already planned.
+    inherited: usize,
     /// The size of the rules so far, once they are multiplied out.
     literals: usize,
     rules: Vec<RuleData>,
@@ -115,8 +118,13 @@ struct Checker<'s> {
 }
 
 impl<'s> Checker<'s> {
-    fn new(sources: &[Source], files: &mut [ast::File<'s>], diagnostics: Vec<Diagnostic>) -> Self {
-        let mut program = Program::default();
+    fn new(
+        base: &'s Program,
+        sources: &[Source],
+        files: &mut [ast::File<'s>],
+        diagnostics: Vec<Diagnostic>,
+    ) -> Self {
+        let mut program = base.clone();
         for source in sources {
             let (name, text) = (program.add_text(source.name), program.add_text(source.text));
             program.data.files.add([FileData {
@@ -126,7 +134,7 @@ impl<'s> Checker<'s> {
             }]);
         }
         let mut preambles = FxHashMap::default();
-        for (id, file) in (0..).zip(&mut *files) {
+        for (id, file) in (base.data.files.len() as u32..).zip(&mut *files) {
             preambles.extend(
                 file.preambles
                     .drain()
@@ -135,21 +143,31 @@ impl<'s> Checker<'s> {
         }
         let names = |what| {
             let damaged = files.iter().flat_map(|file| file.damaged.iter().copied());
-            Names::new(
-                what,
-                sources.iter().map(|source| source.layer).collect(),
-                damaged.collect(),
-            )
+            let layers = program.sources().map(|source| source.layer);
+            Names::new(what, layers.collect(), damaged.collect())
         };
+        let (mut relations, mut type_names) = (names("relation"), names("type"));
+        for known in base.relations() {
+            relations.inherit(known.name(), known.span(), known.id().0, known.is_public());
+        }
+        for (id, known) in (0..)
+            .zip(base.data.types.iter())
+            .skip(types::PRIMITIVES.len())
+        {
+            type_names.inherit(base.str(known.name), known.span, id, known.public.is_set());
+        }
+        let constants = base.data.constants.iter().enumerate();
+        let constants =
+            constants.map(|(at, it)| ((it.primitive, it.cell), Operand::of_constant(at)));
         Self {
             program,
             diagnostics,
             preambles,
-            relations: names("relation"),
-            type_names: names("type"),
-            types: Types::default(),
-            numbers: FxHashMap::default(),
-            strings: FxHashMap::default(),
+            relations,
+            type_names,
+            types: Types::of(&base.data),
+            constants: constants.collect(),
+            inherited: base.data.relations.len(),
             literals: 0,
             rules: Vec::new(),
             facts: Vec::new(),

@@ -66,6 +66,12 @@ impl<'s> Names<'s> {
         true
     }
 
+    /// Enters a declaration of the program that is being extended.
+    pub fn inherit(&mut self, name: &'s str, span: Span, id: u32, public: bool) {
+        let namesakes = self.declared.entry(name).or_default();
+        namesakes.push(Declared { id, span, public });
+    }
+
     /// Notes that the declaration of `name` is in error.
     pub fn damage(&mut self, name: &'s str) {
         self.damaged.insert(name);

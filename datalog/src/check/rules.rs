@@ -24,6 +24,8 @@ impl<'s> Checker<'s> {
         }
 
         // Each relation's rules and facts lie together, in written order.
+        self.facts
+            .retain(|(relation, _)| relation.index() >= self.inherited);
         let data = &mut self.program.data;
         self.rules.sort_by_key(|rule| rule.head);
         for rules in self.rules.chunk_by(|a, b| a.head == b.head) {
@@ -138,7 +140,8 @@ impl<'s> Checker<'s> {
 
     fn check_ownership(&mut self, head: &Atom, relation: RelationId) {
         let writer = self.program.data.files[head.span.file].layer;
-        if writer != Layer::BuiltIn && self.program.relation(relation).layer() == Layer::BuiltIn {
+        let is_built_in = self.program.relation(relation).layer() == Layer::BuiltIn;
+        if relation.index() < self.inherited || (is_built_in && writer != Layer::BuiltIn) {
             let message = format!(
                 "`{}` is built in, so your rules cannot add to it",
                 head.name.text

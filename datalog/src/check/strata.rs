@@ -28,11 +28,11 @@ enum Through {
     Aggregate,
 }
 
-/// Fills in the strata, and what each rule and relation reads.
-pub fn stratify(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
+/// Fills in the strata, and what each rule and relation reads, for all that `base` lacks.
+pub fn stratify(program: &mut Program, base: &Program, diagnostics: &mut Vec<Diagnostic>) {
     let data = &mut program.data;
     let mut edges = vec![Vec::new(); data.relations.len()];
-    for (id, rule) in (0..).zip(data.rules.iter()) {
+    for (id, rule) in (0..).zip(data.rules.iter()).skip(base.data.rules.len()) {
         collect(
             data,
             RuleId(id),
@@ -41,7 +41,8 @@ pub fn stratify(program: &mut Program, diagnostics: &mut Vec<Diagnostic>) {
             &mut edges[rule.head.index()],
         );
     }
-    for members in components(&edges) {
+    let is_new = |members: &Vec<RelationId>| members[0].index() >= base.data.relations.len();
+    for members in components(&edges).into_iter().filter(is_new) {
         let stratum = data.strata.len() as u32;
         members
             .iter()

@@ -1,12 +1,11 @@
 //! Declared types, as sets of values.
 
 use super::Checker;
-use crate::program::{List, Primitive, TypeData, TypeId};
+use crate::program::{Data, List, Primitive, TypeData, TypeId};
 use crate::syntax::ast::{Definition, Item, Name, TypeDeclaration};
 use crate::{Diagnostic, limits};
 
 /// Primitives and subtypes form two trees. Any type's values are those of some of their nodes.
-#[derive(Default)]
 pub struct Types(Vec<Shape>);
 
 #[derive(Clone)]
@@ -21,6 +20,15 @@ struct Shape {
 pub struct Values(Vec<TypeId>);
 
 impl Types {
+    /// Those that a checked program declares.
+    pub fn of(data: &Data) -> Self {
+        let shape = |known: &TypeData| Shape {
+            lineage: data.type_ids[known.lineage].to_vec(),
+            values: Values(data.type_ids[known.nodes].to_vec()),
+        };
+        Self(data.types.iter().map(shape).collect())
+    }
+
     pub fn values(&self, of: TypeId) -> &Values {
         &self.0[of.0 as usize].values
     }
@@ -52,16 +60,19 @@ enum Progress {
     Done,
 }
 
-const PRIMITIVES: [(&str, Primitive); 2] =
+pub const PRIMITIVES: [(&str, Primitive); 2] =
     [("number", Primitive::Number), ("symbol", Primitive::Symbol)];
 
 impl<'s> Checker<'s> {
     pub(super) fn declare_types(&mut self, files: &[Vec<Item<'s>>]) {
-        for (name, primitive) in PRIMITIVES {
+        for (name, primitive) in PRIMITIVES.into_iter().skip(self.types.0.len()) {
             let (name, parent) = (self.program.add_text(name), primitive.into());
-            let (doc, values) = Default::default();
+            let (span, doc, values, lineage, nodes) = Default::default();
             self.add_type(TypeData {
                 name,
+                span,
+                lineage,
+                nodes,
                 doc,
                 primitive,
                 parent,
@@ -80,6 +91,11 @@ impl<'s> Checker<'s> {
         let mut progress = vec![Progress::Waiting; declarations.len()];
         for index in 0..declarations.len() {
             self.define_type(index, &declarations, &mut progress, 0);
+        }
+        let data = &mut self.program.data;
+        for (stored, shape) in data.types.edit().iter_mut().zip(&self.types.0) {
+            stored.lineage = data.type_ids.add(shape.lineage.iter().copied());
+            stored.nodes = data.type_ids.add(shape.values.0.iter().copied());
         }
     }
 
@@ -135,6 +151,9 @@ impl<'s> Checker<'s> {
         if new {
             let data = TypeData {
                 name: self.program.copy_text(name.span),
+                span: name.span,
+                lineage: List::default(),
+                nodes: List::default(),
                 doc: self.doc(&preamble),
                 primitive: Primitive::Number,
                 parent: Primitive::Number.into(),
@@ -158,7 +177,7 @@ impl<'s> Checker<'s> {
             return;
         }
         progress[index] = Progress::Started;
-        let declaration = all[index];
+        let (declaration, first) = (all[index], self.types.0.len() - all.len());
         let names = match &declaration.definition {
             Definition::Subtype(name) => std::slice::from_ref(name),
             Definition::Union(names) => names,
@@ -168,7 +187,7 @@ impl<'s> Checker<'s> {
             let Some(member) = self.type_named(name) else {
                 continue;
             };
-            let declared = (member.0 as usize).checked_sub(PRIMITIVES.len());
+            let declared = (member.0 as usize).checked_sub(first);
             if declared.is_some_and(|other| progress[other] == Progress::Started) {
                 self.error(
                     name.span,
@@ -188,11 +207,7 @@ impl<'s> Checker<'s> {
                 members.push(member);
             }
         }
-        self.shape_type(
-            TypeId((index + PRIMITIVES.len()) as u32),
-            declaration,
-            &members,
-        );
+        self.shape_type(TypeId((first + index) as u32), declaration, &members);
         progress[index] = Progress::Done;
     }
 

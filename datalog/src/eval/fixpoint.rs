@@ -133,6 +133,7 @@ impl<'p> Database<'p> {
     fn start(&mut self, relation: RelationId) -> Result<Task<'p>, Stopped> {
         let (data, stratum) = (&self.program.data, self.stratum(relation));
         for &member in &data.relation_ids[stratum.relations] {
+            self.touched.push(member);
             if self.tables[member.index()].len > 0 || !data.relations[member.0].facts.is_empty() {
                 self.state_facts(member)?;
             }

@@ -14,10 +14,51 @@ const SEARCHES_BEFORE_BUILDING: u32 = 2;
 /// The rows that may share a bucket of an ordered index without sharing a key.
 const CROWD: u8 = 16;
 
+/// The indexes that steps name by number, each made when a step first needs it.
+#[derive(Default)]
+pub struct Indexes {
+    slots: Vec<Option<Box<Index>>>,
+    in_use: Vec<u32>,
+}
+
+impl Indexes {
+    /// Makes room for `count` in all.
+    pub fn cover(&mut self, count: usize) {
+        self.slots.resize_with(count, || None);
+    }
+
+    #[inline(always)]
+    pub fn get(&self, number: u32) -> Option<&Index> {
+        self.slots.get(number as usize)?.as_deref()
+    }
+
+    /// The index of `relation` that has this number, to be built or extended.
+    #[inline]
+    pub fn open(&mut self, number: u32, relation: RelationId) -> &mut Index {
+        let index = self.slots[number as usize].get_or_insert_default();
+        if index.relation.replace(relation).is_none() {
+            self.in_use.push(number);
+        }
+        index
+    }
+
+    /// Empties all but those of the relations that `stay`.
+    pub fn clear(&mut self, stay: impl Fn(RelationId) -> bool) {
+        for number in self.in_use.drain(..) {
+            if let Some(index) = &mut self.slots[number as usize]
+                && !index.relation.take().is_some_and(&stay)
+            {
+                index.clear();
+            }
+        }
+    }
+}
+
 /// Chains of rows, one for each bucket of keys. Rows of other keys may share a chain.
 #[derive(Default)]
 pub struct Index {
-    pub relation: RelationId,
+    /// What it is an index of, while it is in use.
+    relation: Option<RelationId>,
     /// The number of rows that are in the chains.
     pub covered: u32,
     /// For each bucket, its last row plus one.
@@ -51,21 +92,8 @@ impl Default for Layout {
 }
 
 impl Index {
-    /// An index with no rows.
-    pub fn of(relation: RelationId) -> Box<Self> {
-        Box::new(Self {
-            relation,
-            ..Self::default()
-        })
-    }
-
-    /// Whether it has been asked anything since it was made or cleared.
-    pub fn is_used(&self) -> bool {
-        self.searches > 0
-    }
-
     /// Forgets every row.
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         (self.covered, self.searches, self.sparse) = (0, 0, false);
         self.layout = Layout::default();
         empty(&mut self.last);

@@ -1,5 +1,6 @@
 //! Rows, and the machinery that derives and explains them.
 
+mod access;
 mod budget;
 mod equivalence;
 mod fixpoint;
@@ -7,6 +8,7 @@ mod functions;
 mod index;
 mod machine;
 mod proof;
+mod registers;
 mod reuse;
 mod set;
 mod table;
@@ -21,9 +23,9 @@ use budget::Budget;
 use equivalence::Equivalence;
 use fixpoint::Status;
 pub(crate) use functions::whole_match;
-use index::Index;
-use machine::Registers;
+use index::Indexes;
 pub use proof::{Attempt, Closure, Derivation, Reason};
+use registers::Registers;
 pub use reuse::Scaffold;
 use table::Table;
 
@@ -35,8 +37,9 @@ pub struct Database<'p> {
     program: &'p Program,
     symbols: Symbols,
     tables: Vec<Table>,
-    /// One for each in `catalog`, made when a step first needs it.
-    indexes: Vec<Option<Box<Index>>>,
+    /// The relations whose tables may have rows.
+    touched: Vec<RelationId>,
+    indexes: Indexes,
     catalog: Catalog,
     equivalences: FxHashMap<RelationId, Equivalence>,
     /// For each relation, whether it has all of its rows.
@@ -113,6 +116,7 @@ impl<'p> Database<'p> {
             program,
             symbols,
             tables: scaffold.tables,
+            touched: Vec::with_capacity(256),
             indexes: scaffold.indexes,
             catalog: scaffold.catalog,
             equivalences: FxHashMap::default(),
@@ -162,6 +166,7 @@ impl<'p> Database<'p> {
         if self.program.data.relations[relation.0].is_input() && table.len == 0 {
             table.adopt(cells);
             self.status[relation.index()] = Status::Filled;
+            self.touched.push(relation);
             if cfg!(debug_assertions)
                 && let Some(row) = table.duplicate()
             {
@@ -182,6 +187,9 @@ impl<'p> Database<'p> {
     /// cannot take both this and [`Database::load`].
     pub fn add(&mut self, relation: RelationId, row: &[u32]) -> Result<(), Stopped> {
         let data = &self.program.data.relations[relation.0];
+        if self.tables[relation.index()].len == 0 {
+            self.touched.push(relation);
+        }
         if !data.equivalence.is_set() {
             self.tables[relation.index()].insert(row);
         } else if let Err(excess) = self.merge(relation, row[0], row[1]) {

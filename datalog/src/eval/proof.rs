@@ -238,8 +238,7 @@ impl Database<'_> {
                 &mut code,
                 &mut self.catalog,
             );
-            self.indexes
-                .resize_with(self.catalog.len(self.program), || None);
+            self.indexes.cover(self.catalog.len(self.program));
             Arc::new(Prover { plan, code })
         });
         for (column, cell) in given.iter().enumerate() {
@@ -325,7 +324,7 @@ impl Database<'_> {
 
     /// The fact for two different values of an equivalence relation.
     fn pair(&mut self, relation: RelationId, values: [u32; 2]) -> Option<Fact> {
-        let first = plan::Register(self.program.data.constants.len() as u32);
+        let first = plan::Register::FIRST_FREE;
         let keys = [0, 1].map(|column| Key {
             column,
             register: first.cell(column as usize),
@@ -343,8 +342,7 @@ impl Database<'_> {
             self.catalog.index(self.program, relation, &keys),
             keys[0].register,
         );
-        self.indexes
-            .resize_with(self.catalog.len(self.program), || None);
+        self.indexes.cover(self.catalog.len(self.program));
         let found = values[0] != values[1] && self.run(&[step], &keys).ok()?;
         found.then(|| Fact {
             relation,

@@ -3,18 +3,18 @@
 
 use super::Database;
 use super::fixpoint::Status;
-use super::index::Index;
-use super::machine::Registers;
+use super::index::Indexes;
 use super::proof::Provers;
+use super::registers::Registers;
 use super::table::Table;
-use crate::Program;
 use crate::plan::Catalog;
+use crate::{Program, RelationId};
 
 /// The parts of a [`Database`] that do not depend on its input: room for rows, the plans of proofs,
 /// and the rows of built-in relations that read no input. It suits only the program it was made for.
 pub struct Scaffold {
     pub(super) tables: Vec<Table>,
-    pub(super) indexes: Vec<Option<Box<Index>>>,
+    pub(super) indexes: Indexes,
     pub(super) catalog: Catalog,
     pub(super) status: Vec<Status>,
     pub(super) registers: Registers,
@@ -29,9 +29,11 @@ impl Scaffold {
             true => Status::Empty,
             false => Status::Pending,
         });
+        let mut indexes = Indexes::default();
+        indexes.cover(program.code.indexes.len());
         Self {
             tables: relations().map(|it| Table::new(it.columns.len())).collect(),
-            indexes: program.code.indexes.iter().map(|_| None).collect(),
+            indexes,
             catalog: Catalog::default(),
             status: status.collect(),
             registers: Registers::new(program.data.constants.iter().map(|it| it.cell)),
@@ -44,16 +46,14 @@ impl Database<'_> {
     /// Forgets the input and all that came of it, and gives what is left.
     pub fn dismantle(mut self) -> Scaffold {
         let status = self.first_status;
-        for (table, &status) in self.tables.iter_mut().zip(&status) {
-            if table.len > 0 && status != Status::Filled {
+        let stays = |relation: RelationId| status[relation.index()] == Status::Filled;
+        for relation in self.touched {
+            let table = &mut self.tables[relation.index()];
+            if table.len > 0 && !stays(relation) {
                 table.clear();
             }
         }
-        for index in self.indexes.iter_mut().flatten() {
-            if index.is_used() && status[index.relation.index()] != Status::Filled {
-                index.clear();
-            }
-        }
+        self.indexes.clear(stays);
         Scaffold {
             tables: self.tables,
             indexes: self.indexes,

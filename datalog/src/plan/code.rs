@@ -29,9 +29,10 @@ records! {
         inputs: [Register; 3],
         operator: Operator,
         relation: RelationId,
-        /// For a lookup, the index that serves it. For `Begin`, the position of its `End`.
+        /// For a lookup, the index that serves it. For a scan, that of its sieve, if it is in range.
+        /// For `Begin`, the position of its `End`.
         index: u32,
-        /// For a lookup by one column, that column. For an operator, the literal that it is from.
+        /// For a lookup by one column or a sieve, that column. For an operator, its literal.
         detail: u32,
         keys: List<Key>,
         negated: Flag,
@@ -80,12 +81,25 @@ pub(crate) enum Action {
     Merge,
 }
 
+impl Action {
+    /// Whether it seeks rows by `keys`.
+    pub fn is_lookup(self) -> bool {
+        matches!(
+            self,
+            Self::ProbeOne | Self::Probe | Self::Find | Self::Member
+        )
+    }
+}
+
 /// A cell of the machine's memory. The program's constants come first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Register(pub u32);
 
 impl Register {
+    /// The first that holds no constant, however many the program comes to have.
+    pub const FIRST_FREE: Self = Self(crate::limits::CONSTANTS as u32);
+
     /// The limits keep registers below 2¹⁶. Saying so here spares every bounds check.
     #[inline(always)]
     pub fn index(self) -> usize {
@@ -109,7 +123,7 @@ impl Step {
     }
 
     pub fn new(action: Action) -> Self {
-        let (out, inputs, relation, index, detail, keys, negated, old) = Default::default();
+        let (out, inputs, relation, detail, keys, negated, old) = Default::default();
         Self {
             action,
             back: u32::MAX,
@@ -117,7 +131,7 @@ impl Step {
             inputs,
             operator: Operator::Equal,
             relation,
-            index,
+            index: u32::MAX,
             detail,
             keys,
             negated,
@@ -130,6 +144,14 @@ impl Step {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct IndexSpecification(RelationId, [u32; 2]);
+
+impl IndexSpecification {
+    /// The relation, and the first of the columns.
+    pub fn lead(self) -> (RelationId, u32) {
+        let [low, high] = self.1.map(u64::from);
+        (self.0, (high << 32 | low).trailing_zeros())
+    }
+}
 
 /// Numbers the indexes that a program does not have yet, so that steps with the same key share one.
 #[derive(Default)]

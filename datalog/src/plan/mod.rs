@@ -4,6 +4,7 @@ mod code;
 mod cuts;
 mod emit;
 mod order;
+mod sieves;
 
 pub(crate) use code::*;
 pub(crate) use emit::{Goal, Plan, plan};
@@ -11,12 +12,12 @@ pub(crate) use emit::{Goal, Plan, plan};
 use crate::program::{List, LiteralKind, RelationData, RuleId, Trigger};
 use crate::{Diagnostic, Program, limits};
 
-/// Plans each rule once, and a recursive one once for each of its recursive atoms.
-pub(crate) fn plan_all(program: &mut Program) -> Result<(), Box<Diagnostic>> {
-    let (mut code, mut catalog) = (Code::default(), Catalog::default());
+/// Plans each rule that `base` lacks: once, or if it is recursive, once for each recursive atom.
+pub(crate) fn plan_all(program: &mut Program, base: &Program) -> Result<(), Box<Diagnostic>> {
+    let (mut code, mut catalog) = (base.code.clone(), Catalog::default());
     let mut triggers = vec![Vec::new(); program.data.relations.len()];
     let mut effort = 0;
-    for id in (0..program.data.rules.len() as u32).map(RuleId) {
+    for id in (base.data.rules.len() as u32..program.data.rules.len() as u32).map(RuleId) {
         let data = &program.data;
         let rule = &data.rules[id.0];
         let stratum = data.relations[rule.head.0].stratum;
@@ -48,7 +49,11 @@ pub(crate) fn plan_all(program: &mut Program) -> Result<(), Box<Diagnostic>> {
             );
         }
     }
-    for (index, triggers) in triggers.into_iter().enumerate() {
+    for (index, triggers) in triggers
+        .into_iter()
+        .enumerate()
+        .skip(base.data.relations.len())
+    {
         program.data.relations.edit()[index].triggers = program.data.triggers.add(triggers);
     }
     code.indexes.add(catalog.into_specifications());

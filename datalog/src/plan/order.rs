@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::Register;
 use super::emit::{Emitter, Goal};
 use crate::operator::Operator;
 use crate::program::{Literal, LiteralKind, Operand, Primitive};
@@ -154,7 +155,7 @@ impl<'p> Emitter<'p, '_> {
         for (&operand, column) in operands.iter().zip(&data.columns[relation.columns]) {
             if self
                 .register(operand)
-                .is_some_and(|register| !self.is_constant(register))
+                .is_some_and(|register| register >= Register::FIRST_FREE)
             {
                 match data.types[column.of.0].primitive {
                     Primitive::Symbol => symbols += 1,

@@ -31,6 +31,7 @@ pools! {
         triggers: Trigger,
         relation_ids: RelationId,
         rule_ids: RuleId,
+        type_ids: TypeId,
     }
 }
 
@@ -43,12 +44,16 @@ records! {
 
     struct TypeData {
         name: Text,
+        span: Span,
         doc: Text,
         primitive: Primitive,
         /// The least type that holds all of this one's values. A primitive is its own.
         parent: TypeId,
         values: List<Text>,
         public: Flag,
+        /// Its shape, kept for the checker of a program that extends this one.
+        lineage: List<TypeId>,
+        nodes: List<TypeId>,
     }
 
     struct RelationData {

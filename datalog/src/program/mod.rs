@@ -127,7 +127,7 @@ impl Program {
     /// Borrows a stored program. `words` must be aligned to four bytes.
     pub fn from_image(mut words: &'static [u8], text: &'static str) -> Option<Self> {
         let (data, code) = (Data::read(&mut words)?, Code::read(&mut words)?);
-        let mut symbols = Symbols::with_capacity(2 * data.symbols.len());
+        let mut symbols = Symbols::with_capacity(data.symbols.len() + 200);
         for symbol in data.symbols.iter() {
             symbols.intern(text.get(symbol.range())?);
         }

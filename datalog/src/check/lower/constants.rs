@@ -10,25 +10,18 @@ impl Lowering<'_, '_> {
             self.failed = true;
             return Operand::ANY;
         };
-        if let Some(&known) = self.checker.numbers.get(&number) {
-            return known;
-        }
-        let operand = self.constant(Primitive::Number, number.cast_unsigned(), span);
-        self.checker.numbers.insert(number, operand);
-        operand
+        self.constant(Primitive::Number, number.cast_unsigned(), span)
     }
 
     pub(super) fn string(&mut self, string: &str, span: Span) -> Operand {
         let symbol = self.checker.program.symbols.intern(string);
-        if let Some(&known) = self.checker.strings.get(&symbol) {
-            return known;
-        }
-        let operand = self.constant(Primitive::Symbol, symbol.0, span);
-        self.checker.strings.insert(symbol, operand);
-        operand
+        self.constant(Primitive::Symbol, symbol.0, span)
     }
 
     fn constant(&mut self, primitive: Primitive, cell: u32, span: Span) -> Operand {
+        if let Some(&known) = self.checker.constants.get(&(primitive, cell)) {
+            return known;
+        }
         let index = self.checker.program.data.constants.len();
         if index == limits::CONSTANTS {
             let message = format!(
@@ -42,6 +35,8 @@ impl Lowering<'_, '_> {
             .data
             .constants
             .add([Constant { primitive, cell }]);
-        Operand::of_constant(index)
+        let operand = Operand::of_constant(index);
+        self.checker.constants.insert((primitive, cell), operand);
+        operand
     }
 }

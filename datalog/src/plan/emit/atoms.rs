@@ -47,7 +47,7 @@ impl Emitter<'_, '_> {
             index: if matches!(action, Action::Member | Action::ProbeOne | Action::Probe) {
                 self.catalog.index(self.program, atom.relation, &keys)
             } else {
-                0
+                u32::MAX
             },
             detail: keys.first().map_or(0, |key| key.column),
             negated: negated.into(),

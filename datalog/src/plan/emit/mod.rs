@@ -4,9 +4,9 @@ mod atoms;
 
 use super::cuts::{self, Draft};
 use super::order::Pending;
-use super::{Action, Catalog, Code, Key, Register, Step};
+use super::{Action, Catalog, Code, Key, Register, Step, sieves};
 use crate::operator::Operator;
-use crate::program::{List, Literal, LiteralKind, Operand, RuleData, RuleId};
+use crate::program::{List, Literal, LiteralKind, Operand, RelationId, RuleData, RuleId};
 use crate::{Program, Span};
 
 /// What a plan is for.
@@ -103,8 +103,15 @@ pub fn plan(
         mut drafts,
         variables,
         code,
+        catalog,
         ..
     } = emitter;
+    // A proof has to say which step fails, so it skips none.
+    if !matches!(goal, Goal::Prove(_)) {
+        let stratum = |relation: RelationId| program.data.relations[relation.0].stratum;
+        let is_complete = |relation| stratum(relation) != stratum(rule.head);
+        sieves::add(&mut drafts, &code.keys, program, catalog, is_complete);
+    }
     cuts::link(&mut drafts);
     Plan {
         steps: code.steps.add(drafts.iter().map(|draft| draft.step)),
@@ -165,10 +172,7 @@ impl<'p, 'a> Emitter<'p, 'a> {
         operands
             .filter_map(|operand| operand.variable())
             .for_each(|variable| mentions[variable] += 1);
-        let (variables, next) = (
-            vec![None; mentions.len()],
-            Register(data.constants.len() as u32),
-        );
+        let (variables, next) = (vec![None; mentions.len()], Register::FIRST_FREE);
         Self {
             program,
             goal,
@@ -210,10 +214,6 @@ impl<'p, 'a> Emitter<'p, 'a> {
         operand
             .variable()
             .is_some_and(|variable| self.mentions[variable] > 1)
-    }
-
-    pub fn is_constant(&self, register: Register) -> bool {
-        (register.0 as usize) < self.program.data.constants.len()
     }
 
     pub fn is_recursive(&self, literal: &Literal) -> bool {

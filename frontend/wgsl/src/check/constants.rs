@@ -221,7 +221,7 @@ impl Value {
                     "trunc" => value.trunc(),
                     "round" => value.round_ties_even(),
                     "sqrt" => Some(value.sqrt()).filter(|&root| is_exact(root))?,
-                    "log2" => Some(value.log2()).filter(|&power| is_exact(power))?,
+                    "log2" => exact_log2(value)?,
                     _ => return None,
                 }));
             }
@@ -253,6 +253,12 @@ fn is_exact(value: f64) -> bool {
     value.fract() == 0.0 && value.abs() <= 2048.0
 }
 
+/// The logarithm of a power of two, which has no bit set below its exponent.
+fn exact_log2(value: f64) -> Option<f64> {
+    let is_power = value.is_normal() && value > 0.0 && value.to_bits() << 12 == 0;
+    is_power.then(|| (value.to_bits() >> 52) as f64 - 1023.0)
+}
+
 fn hex_float(digits: &str) -> Option<f64> {
     let (mantissa, exponent) = digits.split_once(['p', 'P']).unwrap_or((digits, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
@@ -262,5 +268,10 @@ fn hex_float(digits: &str) -> Option<f64> {
         Some(value * 16.0 + f64::from(c.to_digit(16)?))
     })?;
     let exponent = exponent.parse::<f64>().ok()? - 4.0 * fraction.len() as f64;
-    Some(value * exponent.exp2())
+    // Zero stays zero, even where the scale overflows.
+    Some(if value == 0.0 {
+        value
+    } else {
+        value * 2_f64.powi(exponent as i32)
+    })
 }

@@ -1,11 +1,10 @@
 //! Puts the heap on huge pages. Otherwise a third of the time on a large shader goes to the kernel,
-//! which supplies fresh memory 4 KiB at a time: `docs/performance.md` has the figures.
+//! which supplies fresh memory 4 KiB at a time.
 
 /// Has `malloc` serve its first megabytes from huge pages, where the kernel gives them on request.
 /// Each call is only advice, so none can fail in a way that matters.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[expect(unsafe_code, reason = "the C library has no safe interface for this")]
-pub fn prepare() {
+pub fn prefer_huge_pages() {
     const HUGE_PAGE: usize = 2 << 20;
     const ROOM: usize = 12 * HUGE_PAGE;
     const FIRST: usize = 256 << 10;
@@ -28,4 +27,4 @@ pub fn prepare() {
 }
 
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-pub fn prepare() {}
+pub fn prefer_huge_pages() {}

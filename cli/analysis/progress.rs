@@ -1,0 +1,54 @@
+//! A bar on standard error, if that is a terminal, once a run has proved slow.
+//!
+//! The usual crate for this needs the system's maths library, and loading that slows every start.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use crate::terminal;
+
+/// A run that ends sooner shows no bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+const WIDTH: usize = 30;
+
+pub struct Progress {
+    files: usize,
+    done: AtomicUsize,
+    /// `None` if there is no terminal to draw on.
+    started: Option<Instant>,
+    is_drawn: AtomicBool,
+}
+
+impl Progress {
+    pub fn new(files: usize) -> Self {
+        Self {
+            files,
+            done: AtomicUsize::new(0),
+            started: io::stderr().is_terminal().then(Instant::now),
+            is_drawn: AtomicBool::new(false),
+        }
+    }
+
+    /// Counts one more file.
+    pub fn advance(&self) {
+        let done = self.done.fetch_add(1, Relaxed) + 1;
+        if self.started.is_some_and(|start| start.elapsed() > PATIENCE) {
+            self.is_drawn.store(true, Relaxed);
+            terminal::eprint(|out| write!(out, "\r{}", self.line(done)));
+        }
+    }
+
+    /// Rubs the bar out.
+    pub fn finish(self) {
+        if self.is_drawn.load(Relaxed) {
+            let blank = " ".repeat(self.line(self.files).len());
+            terminal::eprint(|out| write!(out, "\r{blank}\r"));
+        }
+    }
+
+    fn line(&self, done: usize) -> String {
+        let bar = "=".repeat(WIDTH * done / self.files);
+        format!("Analysing [{bar:WIDTH$}] {done}/{}", self.files)
+    }
+}

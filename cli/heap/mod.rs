@@ -1,0 +1,12 @@
+//! Where memory comes from. This is the project's only unsafe code; `docs/performance.md` says what
+//! each half gains.
+
+#![allow(unsafe_code)]
+
+mod cache;
+mod pages;
+
+pub use pages::prefer_huge_pages;
+
+#[global_allocator]
+static ALLOCATOR: cache::Cached = cache::Cached;
