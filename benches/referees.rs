@@ -13,19 +13,16 @@ use std::time::{Duration, Instant};
 
 use contest::{Contest, emits, liveness, uniformity};
 use shadelog_facts::Facts;
-use shadelog_rules::Rules;
 
 const TURNS: usize = 15;
 
 fn main() {
-    let rules = Rules::built_in();
     println!(
         "{:<34} {:>9} {:>9} {:>9} {:>6}",
         "analysis", "peer", "ours ms", "peer ms", "ratio"
     );
     for size in [20, 1_000] {
         race(
-            &rules,
             &format!("uniformity, {size} functions"),
             "ascent",
             &uniformity::UNIFORMITY,
@@ -34,21 +31,18 @@ fn main() {
     }
     for size in [2_000, 50_000] {
         race(
-            &rules,
             &format!("liveness, {size} items"),
             "crepe",
             &liveness::LIVENESS,
             &liveness::items(1, size, 0),
         );
         race(
-            &rules,
             &format!("cycles, {size} items"),
             "crepe",
             &liveness::CYCLES,
             &liveness::items(1, size, 2),
         );
         race(
-            &rules,
             &format!("emit coverage, {size} statements"),
             "datafrog",
             &emits::COVERAGE,
@@ -58,12 +52,12 @@ fn main() {
 }
 
 /// The two take turns, and each is given its best time.
-fn race(rules: &Rules, name: &str, peer: &str, contest: &Contest, facts: &Facts) {
+fn race(name: &str, peer: &str, contest: &Contest, facts: &Facts) {
     let (mut ours, mut theirs) = (Duration::MAX, Duration::MAX);
-    let tables = contest.tables(rules, facts);
+    let tables = contest.tables(facts);
     for _ in 0..TURNS {
         let copy = facts.clone();
-        ours = ours.min(time(|| contest.ours(rules, copy)));
+        ours = ours.min(time(|| contest.ours(copy)));
         theirs = theirs.min(time(|| (contest.referee)(facts, &tables)));
     }
     let [ours, theirs] = [ours, theirs].map(|time| time.as_secs_f64() * 1000.0);

@@ -44,7 +44,10 @@ impl Outputs {
         }
         let path = fs::canonicalize(path).unwrap_or_else(|_| Path::new(".").join(path));
         let folder = path.parent().unwrap_or(&path);
-        fs::create_dir_all(folder)?;
+        // Where a file is in the way, creating the output says so better than this would.
+        if !folder.exists() {
+            fs::create_dir_all(folder)?;
+        }
         // Created as any file is, rather than for its owner alone.
         let (file, staged) = tempfile::Builder::new()
             .make_in(folder, |path| File::create_new(path))?

@@ -36,7 +36,7 @@ impl<'a> Link<'a> {
             return Err(faults.into());
         }
         // Writing needs its facts whichever lints are on.
-        let (linker, module) = Linker::new(modules, ruleset.rules.select_all().wanted());
+        let (linker, module) = Linker::new(modules, ruleset.rules.all_facts());
         let mut analysis = Analysis::new(&ruleset.rules, &ruleset.selection, module);
         analysis.database_mut().set_row_limit(row_limit);
         let file = inputs.first().map_or("", |input| &input.name);

@@ -15,9 +15,7 @@ use crate::outcome::Failure;
 pub enum Document {
     /// WGSL or WESL.
     Wgsl(Arc<Source>),
-
     Naga(Arc<Source>, Encoding),
-
     SpirvText(Arc<Source>),
     SpirvBinary {
         name: String,
@@ -52,11 +50,9 @@ impl Document {
     pub fn lower(&self, host: &dyn Host, wanted: Wanted) -> Result<Module, Failure> {
         let lowered = match self {
             Self::Wgsl(source) => shadelog_wgsl::lower(source, host, wanted),
-
             Self::Naga(source, encoding) => shadelog_naga::read(source, *encoding)
                 .and_then(|ir| shadelog_naga::lower(&source.name, &Arc::new(ir), wanted))
                 .map_err(|error| vec![error]),
-
             Self::SpirvText(source) => shadelog_spirv::lower_text(source.clone(), wanted),
             Self::SpirvBinary { name, bytes } => shadelog_spirv::lower_binary(name, bytes, wanted),
         };

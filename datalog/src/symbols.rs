@@ -50,7 +50,7 @@ impl Symbols {
     }
 
     /// Whether this seems to have grown from `base`: its last symbol is here too.
-    pub fn extends(&self, base: &Self) -> bool {
+    pub(crate) fn extends(&self, base: &Self) -> bool {
         let last = base.texts().next_back();
         last.is_none_or(|last| self.find(last) == base.find(last))
     }

@@ -60,3 +60,11 @@ impl Location {
         &self.source.text[self.span.clone()]
     }
 }
+
+/// The first `length` characters of `text`, and `…` for any others.
+pub fn abridge(text: &str, length: usize) -> String {
+    match text.char_indices().nth(length) {
+        Some((end, _)) => [&text[..end], "…"].concat(),
+        None => text.to_owned(),
+    }
+}

@@ -1,7 +1,7 @@
 //! The rows that a front end writes.
 
 use crate::schema::WORDS;
-use crate::{Node, Relation, Symbol, Symbols};
+use crate::{Expr, Node, Relation, Symbol, Symbols};
 
 const RELATIONS: usize = Relation::ALL.len();
 
@@ -85,6 +85,13 @@ impl Facts {
     /// Makes room for `count` more symbols.
     pub fn expect_symbols(&mut self, count: usize) {
         self.symbols.reserve(count);
+    }
+
+    /// States the `int_value` of `e`, if 32 bits hold it with a sign or without.
+    pub fn integer(&mut self, e: Expr, value: i128) {
+        if (i32::MIN.into()..=u32::MAX.into()).contains(&value) {
+            self.int_value(e, value as i32);
+        }
     }
 
     /// The table that symbol columns refer to.

@@ -39,6 +39,7 @@ pub fn report<'r>(rules: &'r Rules, mut analysis: Analysis<'r>) {
     }) {
         visit_error(&stopped);
     }
+    analysis.recycle();
 }
 
 /// Checks the places of `error`.

@@ -19,7 +19,6 @@ struct Alone;
 impl shadelog_wgsl::Host for Alone {}
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    // Compiling the built-in rules costs far more than a small program does.
     if text.contains("@[lint") {
         lint(text);
     } else {

@@ -22,7 +22,7 @@ pub struct Rules {
     program: Program,
     lints: Vec<RelationId>,
     /// For each relation, whether its proofs can hold notes.
-    talkative: Vec<OnceLock<bool>>,
+    pub(crate) talkative: Vec<OnceLock<bool>>,
     /// What each thread's last analysis has left for its next. Another's would be cold in its cache.
     scaffolds: Mutex<FxHashMap<ThreadId, Scaffold>>,
 }
@@ -155,6 +155,11 @@ impl Rules {
         self.select(self.program.relations().map(Relation::id))
     }
 
+    /// Every fact that a front end can state, in the form that these rules take.
+    pub fn all_facts(&self) -> Wanted<'_> {
+        Wanted::new(|_| true, self.program.symbols())
+    }
+
     /// The relations of the schema, with their ids. They are the first to be declared.
     pub fn schema(&self) -> impl Iterator<Item = (shadelog_facts::Relation, RelationId)> {
         shadelog_facts::Relation::ALL
@@ -170,25 +175,5 @@ impl Rules {
         self.scaffolds
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Whether the proofs of `relation` can reach an annotated rule, short of a `@[quiet]` relation.
-    pub(crate) fn is_talkative(&self, relation: RelationId) -> bool {
-        *self.talkative[relation.index()].get_or_init(|| {
-            let mut seen = vec![false; self.talkative.len()];
-            let mut pending = vec![relation];
-            while let Some(next) = pending.pop().map(|id| self.program.relation(id)) {
-                if std::mem::replace(&mut seen[next.id().index()], true)
-                    || next.annotation("quiet").is_some()
-                {
-                    continue;
-                }
-                if next.rules().any(|rule| rule.annotations().next().is_some()) {
-                    return true;
-                }
-                pending.extend(next.rules().flat_map(|rule| rule.premises()));
-            }
-            false
-        })
     }
 }

@@ -4,10 +4,10 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use shadelog_datalog::{Derivation, Fact, Reason, Stopped};
+use shadelog_datalog::{Derivation, Fact, Reason, RelationId, Stopped};
 use shadelog_facts::Node;
 
-use crate::Analysis;
+use crate::{Analysis, Rules};
 
 /// The asks that one step may make, those of asked rules included. Rules can ask in a circle.
 const ASKS: usize = 100;
@@ -256,5 +256,27 @@ impl Analysis<'_> {
             }
         }
         Ok(())
+    }
+}
+
+impl Rules {
+    /// Whether the proofs of `relation` can reach an annotated rule, short of a `@[quiet]` relation.
+    fn is_talkative(&self, relation: RelationId) -> bool {
+        *self.talkative[relation.index()].get_or_init(|| {
+            let mut seen = vec![false; self.talkative.len()];
+            let mut pending = vec![relation];
+            while let Some(next) = pending.pop().map(|id| self.program().relation(id)) {
+                if std::mem::replace(&mut seen[next.id().index()], true)
+                    || next.annotation("quiet").is_some()
+                {
+                    continue;
+                }
+                if next.rules().any(|rule| rule.annotations().next().is_some()) {
+                    return true;
+                }
+                pending.extend(next.rules().flat_map(|rule| rule.premises()));
+            }
+            false
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Annotations turn rows into findings, and proofs into notes.
 
-use shadelog_facts::{Facts, Location, Module, Node, Origin, Relation, Wanted};
+use shadelog_facts::{Facts, Location, Module, Node, Origin, Relation};
 use shadelog_rules::{Analysis, Detail, Rules, Severity, Story};
 
 /// Describes node 3 as `n3`.
@@ -24,7 +24,7 @@ fn load(text: &str) -> Rules {
 
 fn analyse(rules: &Rules) -> Analysis<'_> {
     let module = Module {
-        facts: Facts::new(Wanted::ALL),
+        facts: Facts::new(rules.all_facts()),
         origin: Box::new(Numbered),
         suppressions: Vec::new(),
     };
@@ -158,11 +158,9 @@ fn only_the_facts_that_a_lint_reads_or_asks_are_wanted() {
            @[ask(why(at))] mine(at) :- builtin_call(at, _).
            why(at) :- name(at, _)."#,
     );
-    let wanted = rules.select([rules.lint("mine").unwrap().id()]).wanted;
-    assert_eq!(
-        wanted,
-        Wanted::from_iter([Relation::BuiltinCall, Relation::Name])
-    );
+    let facts = Facts::new(rules.select([rules.lint("mine").unwrap().id()]).wanted());
+    let wanted = Relation::ALL.iter().filter(|&&it| facts.wants(it));
+    assert!(wanted.eq(&[Relation::Name, Relation::BuiltinCall]));
 }
 
 #[test]

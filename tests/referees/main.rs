@@ -7,16 +7,14 @@ use std::collections::BTreeSet;
 
 use contest::{Contest, emits, liveness, uniformity};
 use shadelog_facts::Facts;
-use shadelog_rules::Rules;
 
 /// Checks `contest` on many inputs, among which each goal must have rows.
 fn check(contest: &Contest, inputs: impl Iterator<Item = Facts>) {
-    let rules = Rules::built_in();
     let mut totals = vec![0; contest.goals.len()];
     for (number, facts) in inputs.enumerate() {
         let (theirs, ours) = (
-            (contest.referee)(&facts, &contest.tables(&rules, &facts)),
-            contest.ours(&rules, facts),
+            (contest.referee)(&facts, &contest.tables(&facts)),
+            contest.ours(facts),
         );
         for (index, &(goal, arity)) in contest.goals.iter().enumerate() {
             let [ours, theirs] =

@@ -11,12 +11,15 @@ mod robustness;
 mod uniformity;
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
-use shadelog_facts::{InputError, Module, Node, Relation, Source, Wanted};
+use shadelog_facts::{InputError, Module, Node, Relation, Source};
 use shadelog_rules::{Analysis, Detail, Rules};
 use shadelog_spirv::{Linker, Spirv};
 
 use common::seeded;
+
+static RULES: LazyLock<Rules> = LazyLock::new(Rules::built_in);
 
 /// What glslang makes of a loop that calls a function which samples, with `-g`.
 const BLEND: &str = include_str!("../fixtures/spirv/blend.spvasm");
@@ -33,7 +36,7 @@ struct Found {
 }
 
 fn lower(text: &str) -> Result<Module, Vec<InputError>> {
-    shadelog_spirv::lower_text(Source::written("test.spvasm", text), Wanted::ALL)
+    shadelog_spirv::lower_text(Source::written("test.spvasm", text), RULES.all_facts())
 }
 
 /// The findings of every lint in `module`, and the rows of the built-in `relation`.
@@ -48,8 +51,8 @@ fn run(module: Module, relation: &str) -> (Vec<Found>, Vec<Vec<u32>>) {
             relation.name()
         );
     }
-    let rules = Rules::built_in();
-    let mut analysis = Analysis::new(&rules, &rules.select_all(), module);
+    let rules = &*RULES;
+    let mut analysis = Analysis::new(rules, &rules.select_all(), module);
     let mut found = Vec::new();
     for lint in rules.lints() {
         for finding in analysis.findings(lint).unwrap() {
@@ -84,7 +87,7 @@ fn entities(text: &str, lint: &str) -> Vec<String> {
 
 /// The findings of linking `modules`, and the output or why there is none.
 fn link_modules(modules: Vec<Spirv>) -> (Vec<Found>, Result<Vec<u8>, String>) {
-    let (linker, module) = Linker::new(modules, Wanted::ALL);
+    let (linker, module) = Linker::new(modules, RULES.all_facts());
     let (found, rows) = run(module, "link_replacement");
     let replacements = Vec::from_iter(rows.iter().map(|row| (Node(row[0]), Node(row[1]))));
     (
@@ -107,6 +110,6 @@ fn assemble(text: &str) -> Vec<u8> {
 
 /// The listing of a binary.
 fn listing(bytes: &[u8]) -> String {
-    let module = shadelog_spirv::lower_binary("test.spv", bytes, Wanted::ALL).unwrap();
+    let module = shadelog_spirv::lower_binary("test.spv", bytes, RULES.all_facts()).unwrap();
     module.locate(Node(0)).unwrap().source.text.clone()
 }

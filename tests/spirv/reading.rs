@@ -1,9 +1,8 @@
 //! Both forms of input, and what is said about bad ones.
 
-use shadelog_facts::Wanted;
 use shadelog_spirv::lower_binary;
 
-use crate::{BLEND, PRELUDE, assemble, entities, findings, listing, lower};
+use crate::{BLEND, PRELUDE, RULES, assemble, entities, findings, listing, lower};
 
 fn messages(module: shadelog_facts::Module) -> Vec<(String, Vec<String>)> {
     findings(module)
@@ -20,7 +19,7 @@ fn every_form_gives_the_same_findings() {
     let big = Vec::from_iter(little.chunks(4).flat_map(|word| word.iter().rev().copied()));
     for bytes in [little, big] {
         assert_eq!(
-            messages(lower_binary("test.spv", &bytes, Wanted::ALL).unwrap()),
+            messages(lower_binary("test.spv", &bytes, RULES.all_facts()).unwrap()),
             expected
         );
     }
@@ -79,7 +78,9 @@ fn names_stay_text_in_a_listing() {
 fn bad_words_are_refused_with_their_offset() {
     let good = assemble(BLEND);
     let refusal = |bytes: &[u8]| {
-        lower_binary("test.spv", bytes, Wanted::ALL).err().unwrap()[0]
+        lower_binary("test.spv", bytes, RULES.all_facts())
+            .err()
+            .unwrap()[0]
             .message
             .clone()
     };

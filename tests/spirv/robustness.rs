@@ -2,17 +2,19 @@
 
 use proptest::prelude::*;
 use proptest::sample::Index;
-use shadelog_facts::{Source, Wanted};
+use shadelog_facts::Source;
 use shadelog_spirv::{Spirv, lower_binary};
 
-use crate::{BLEND, PRELUDE, assemble, entities, findings, link, link_modules, lower, seeded};
+use crate::{
+    BLEND, PRELUDE, RULES, assemble, entities, findings, link, link_modules, lower, seeded,
+};
 
 const RING: &str = include_str!("../fixtures/spirv/link/ring/a.spvasm");
 const PROGRAM: &str = include_str!("../fixtures/spirv/link/program/a.spvasm");
 
 /// Takes `bytes` as far as they go, and says whether they were read.
 fn survives(bytes: &[u8]) -> bool {
-    match lower_binary("test.spv", bytes, Wanted::ALL) {
+    match lower_binary("test.spv", bytes, RULES.all_facts()) {
         Ok(module) => drop(findings(module)),
         Err(errors) => {
             assert!(errors[0].message.starts_with("at word "), "{errors:?}");
@@ -28,7 +30,8 @@ fn survives(bytes: &[u8]) -> bool {
 fn a_module_cut_at_any_byte_is_refused_or_dangles() {
     let bytes = assemble(BLEND);
     for length in (0..bytes.len()).filter(|&length| survives(&bytes[..length])) {
-        let found = findings(lower_binary("test.spv", &bytes[..length], Wanted::ALL).unwrap());
+        let found =
+            findings(lower_binary("test.spv", &bytes[..length], RULES.all_facts()).unwrap());
         assert!(
             found.iter().any(|f| f.lint == "dangling_handle"),
             "{length}"

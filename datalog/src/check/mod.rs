@@ -8,6 +8,7 @@ mod grounding;
 mod infer;
 mod lower;
 mod names;
+mod query;
 mod rules;
 mod strata;
 mod types;

@@ -1,4 +1,4 @@
-//! Checks rules, facts and the query, and adds them to the program.
+//! Checks rules and facts, and adds them to the program.
 
 use rustc_hash::FxHashMap;
 
@@ -7,7 +7,7 @@ use super::clause::{Clause, Part};
 use super::grounding::check_grounding;
 use super::infer::infer;
 use super::lower::Lowering;
-use super::{Checker, counted, tidy};
+use super::{Checker, tidy};
 use crate::program::*;
 use crate::syntax::ast::{self, Atom, Item, Kind, Preamble, Term};
 use crate::{Diagnostic, Layer, Level, Span, limits};
@@ -84,7 +84,11 @@ impl<'s> Checker<'s> {
         }
     }
 
-    fn alternatives<'a>(&mut self, body: &'a Term<'s>, heads: usize) -> Vec<Conjunction<'a, 's>> {
+    pub(super) fn alternatives<'a>(
+        &mut self,
+        body: &'a Term<'s>,
+        heads: usize,
+    ) -> Vec<Conjunction<'a, 's>> {
         let (alternatives, literals) = (limits::ALTERNATIVES, limits::LITERALS);
         let all = self::alternatives(body, false).filter(|all| all.len() * heads <= alternatives);
         all.unwrap_or_else(|| {
@@ -99,7 +103,7 @@ impl<'s> Checker<'s> {
         })
     }
 
-    fn clause(
+    pub(super) fn clause(
         &mut self,
         head: Option<&Atom<'s>>,
         body: &[Condition<'_, 's>],
@@ -220,7 +224,12 @@ impl<'s> Checker<'s> {
         asks
     }
 
-    fn store(&mut self, clause: Clause, span: Span, mut annotations: Vec<AnnotationData>) {
+    pub(super) fn store(
+        &mut self,
+        clause: Clause,
+        span: Span,
+        mut annotations: Vec<AnnotationData>,
+    ) {
         let Some(head) = &clause.head else { return };
         let variable = |variable: &super::clause::Variable| VariableData {
             name: if variable.outermost {
@@ -251,79 +260,6 @@ impl<'s> Checker<'s> {
             plan: List::default(),
             distinct: false.into(),
         });
-    }
-
-    /// Adds a relation whose columns are the variables of `body`, less those that start with `_`.
-    fn query(&mut self, body: &Term<'s>) {
-        let mut names = Vec::new();
-        body.variables(false, &mut |name| {
-            let new = names.len() <= limits::COLUMNS
-                && names
-                    .iter()
-                    .all(|other: &ast::Name| other.text != name.text);
-            names.extend((new && !name.text.starts_with('_')).then_some(name));
-        });
-        if names.len() > limits::COLUMNS {
-            return self.error(
-                body.span,
-                format!(
-                    "a query may show {} at most",
-                    counted(limits::COLUMNS, "variable")
-                ),
-            );
-        }
-        names.sort_by_key(|name| name.span);
-
-        let relation = RelationId(self.program.data.relations.len() as u32);
-        let mut types: Vec<Option<TypeId>> = vec![None; names.len()];
-        let mut clauses = Vec::new();
-        for conjunction in self.alternatives(body, 1) {
-            let Some(mut clause) = self.clause(None, &conjunction, &[]) else {
-                return;
-            };
-            let mut operands = Vec::new();
-            for (name, column) in names.iter().zip(&mut types) {
-                let found = clause
-                    .variables
-                    .iter()
-                    .position(|v| v.outermost && v.name == name.text);
-                let of = found
-                    .and_then(|index| clause.variables[index].inferred.as_ref())
-                    .map(|known| known.of);
-                *column = of.and_then(|of| self.join_types(&[of, column.unwrap_or(of)]));
-                let Some(index) = found.filter(|_| column.is_some()) else {
-                    let message = format!(
-                        "every alternative must give `{}` a value of one type",
-                        name.text
-                    );
-                    return self.error(name.span, message);
-                };
-                operands.push((Operand::of_variable(index), name.span));
-            }
-            clause.head = Some(Part::atom(LiteralKind::Atom, relation, operands, body.span));
-            clauses.push(clause);
-        }
-        let column = |(name, of): (&ast::Name, TypeId)| ColumnData {
-            name: self.program.copy_text(name.span),
-            doc: Text::default(),
-            of,
-        };
-        let columns: Vec<_> = names
-            .iter()
-            .zip(types.into_iter().flatten())
-            .map(column)
-            .collect();
-        let (name, columns) = (
-            self.program.add_text("query"),
-            self.program.data.columns.add(columns),
-        );
-        self.program.data.relations.add([RelationData {
-            name,
-            ..RelationData::new(body.span, columns)
-        }]);
-        clauses
-            .into_iter()
-            .for_each(|clause| self.store(clause, body.span, Vec::new()));
     }
 
     fn report_singletons(&mut self, rule: &ast::Rule<'s>, preambles: &[Preamble]) {

@@ -55,7 +55,7 @@ impl<'p> Relation<'p> {
     }
 
     /// Whether it depends on itself.
-    pub fn is_recursive(self) -> bool {
+    pub(crate) fn is_recursive(self) -> bool {
         !self.program.data.strata[self.data.stratum]
             .recursive
             .is_empty()

@@ -218,7 +218,11 @@ pub fn quote(text: &str) -> String {
 }
 
 fn rest_of_line<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> &'s str {
-    let line = lexer.remainder().lines().next().unwrap_or_default();
+    let line = lexer
+        .remainder()
+        .split(['\n', '\r'])
+        .next()
+        .unwrap_or_default();
     lexer.bump(line.len());
     line
 }

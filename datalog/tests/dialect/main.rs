@@ -6,6 +6,7 @@ mod limits;
 mod meaning;
 mod names;
 mod proofs;
+mod reuse;
 
 use shadelog_datalog::{Database, Diagnostic, Fact, Layer, Level, Program, Source, compile};
 

@@ -163,3 +163,11 @@ fn line_ends_and_byte_order_marks_change_nothing() {
         "Doc."
     );
 }
+
+#[test]
+fn a_comment_ends_at_any_kind_of_line_break() {
+    for end in ["\n", "\r\n", "\r"] {
+        let text = ["// one", ".decl r(x: number)", "/// two", "r(1)."].join(end);
+        assert_eq!(crate::query(&text, "r(x)"), "1");
+    }
+}

@@ -51,8 +51,19 @@ fn check(model: &Model, expected: &Rows, random: &mut Random) -> Vec<Derivation>
     let program = compiled
         .program
         .unwrap_or_else(|| panic!("{text}\n{:#?}", compiled.diagnostics));
-    let mut database = Database::new(&program);
     let mut relations: Vec<_> = program.relations().map(|relation| relation.id()).collect();
+    let mut database = Database::new(&program);
+    // An earlier run on other rows must leave no trace.
+    if random.below(2) == 0 {
+        for (&id, relation) in relations.iter().zip(&model.relations) {
+            let cells = relation.given.iter().rev().flatten();
+            database.load(id, cells.map(|&cell| cell as u32 ^ 1).collect());
+        }
+        for &id in &relations {
+            _ = database.compute(id);
+        }
+        database = Database::on(database.dismantle(), &program, program.symbols().clone());
+    }
     for (&id, relation) in relations.iter().zip(&model.relations) {
         database.load(
             id,

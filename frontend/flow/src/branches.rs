@@ -3,14 +3,14 @@
 use shadelog_facts::{Facts, Node, Role};
 
 use crate::values::{Join, Mark};
-use crate::{Exits, Flow, Target, point};
+use crate::{Behaviors, Flow, Target, point};
 
 /// An `if` with all its `else if`s, a `switch`, or a short-circuit operator.
 #[must_use]
 pub struct Branch {
     control: Node,
-    before: Exits,
-    exits: Exits,
+    before: Behaviors,
+    exits: Behaviors,
     /// `None` for a switch, whose join is where its `break`s go.
     join: Option<Join>,
     /// Control at the end of each arm that may not rejoin the others.
@@ -48,7 +48,7 @@ impl Flow {
         Branch {
             control,
             before,
-            exits: Exits::NONE,
+            exits: Behaviors::NONE,
             join,
             strays: Vec::new(),
         }
@@ -64,7 +64,7 @@ impl Flow {
 
     /// Starts an arm. An `if` without `else` still needs an empty arm for it.
     pub fn begin_arm(&mut self) -> Arm {
-        self.exits = Exits::NEXT;
+        self.exits = Behaviors::NEXT;
         Arm {
             control: self.control,
             start: self.values.mark(),
@@ -75,17 +75,17 @@ impl Flow {
     pub fn end_arm(&mut self, branch: &mut Branch, arm: Arm) {
         let breaks = self.targets.last_mut().map(|target| &mut target.breaks);
         if let Some(join) = branch.join.as_mut().or(breaks)
-            && self.exits.has(Exits::NEXT)
+            && self.exits.has(Behaviors::NEXT)
         {
             self.values.arrive(join);
         }
-        if self.exits != Exits::NEXT {
+        if self.exits != Behaviors::NEXT {
             branch.strays.push(self.control);
         }
         branch.exits = branch.exits.with(self.exits);
         self.values.restore(arm.start);
         self.control = arm.control;
-        self.exits = Exits::NEXT;
+        self.exits = Behaviors::NEXT;
     }
 
     /// Ends the branch at `at`. Control reconverges unless an arm can jump out of it.
@@ -100,7 +100,7 @@ impl Flow {
         }
         self.exits = branch.before.then(exits);
         self.control = branch.control;
-        if exits != Exits::NEXT {
+        if exits != Behaviors::NEXT {
             self.control = facts.node_at(at);
             facts.control_state(self.control);
             branch.strays.dedup();

@@ -53,9 +53,9 @@ impl Flow {
         facts.call_input(at, Slot::Control.number(), self.control);
     }
 
-    /// Starts the call `at` of a declared function.
+    /// Starts the call `at` of a declared function, which takes control in the same way.
     pub fn begin_call(&self, facts: &mut Facts, at: Node) -> Call {
-        facts.call_input(at, Slot::Control.number(), self.control);
+        self.builtin_call(facts, at);
         Call {
             at,
             pointers: Vec::new(),

@@ -5,6 +5,7 @@
 //! [`Flow::control`]. It skips statements while [`Flow::is_live`] is false. Where Tint departs from
 //! the specification's text, the graph follows Tint: `docs/uniformity.md` lists the places.
 
+mod behaviors;
 mod branches;
 mod calls;
 mod loops;
@@ -12,7 +13,10 @@ mod values;
 
 use shadelog_facts::{Facts, Function, Node, Role};
 
+pub use behaviors::Behaviors;
+pub use branches::{Arm, Block, Branch};
 pub use calls::{Call, Pointee, Slot};
+pub use loops::{Loop, LoopKind};
 pub use values::Local;
 use values::{Join, Values};
 
@@ -21,7 +25,7 @@ pub struct Flow {
     function: Function,
     control: Node,
     /// The ways in which the statements so far in the current block can end.
-    exits: Exits,
+    exits: Behaviors,
     values: Values,
     /// The loops and switches around the walk, innermost last.
     targets: Vec<Target>,
@@ -39,47 +43,6 @@ struct Target {
     continues: Option<Join>,
 }
 
-/// A set of statement behaviours.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Exits(u8);
-
-impl Exits {
-    const NONE: Self = Self(0);
-    const NEXT: Self = Self(1);
-    const BREAK: Self = Self(2);
-    const CONTINUE: Self = Self(4);
-    const RETURN: Self = Self(8);
-
-    fn has(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
-    fn with(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
-    }
-
-    /// These behaviours as seen from outside the loop or switch that catches `break`.
-    fn caught(self) -> Self {
-        if self.has(Self::BREAK) {
-            self.without(Self::BREAK).with(Self::NEXT)
-        } else {
-            self
-        }
-    }
-
-    /// The behaviours of a live sequence, followed by a statement with `next`.
-    fn then(self, next: Self) -> Self {
-        self.without(Self::NEXT).with(next)
-    }
-}
-
-pub use branches::{Arm, Block, Branch};
-pub use loops::{Loop, LoopKind};
-
 impl Flow {
     /// Starts on the body of `function`.
     pub fn new(facts: &mut Facts, function: Function) -> Self {
@@ -89,7 +52,7 @@ impl Flow {
         Self {
             function,
             control,
-            exits: Exits::NEXT,
+            exits: Behaviors::NEXT,
             values: Values::default(),
             targets: Vec::new(),
             result: None,
@@ -116,7 +79,7 @@ impl Flow {
 
     /// Whether the next statement can be reached.
     pub fn is_live(&self) -> bool {
-        self.exits.has(Exits::NEXT)
+        self.exits.has(Behaviors::NEXT)
     }
 
     /// Declares the parameter at `position`, whose value is the node `parameter`.
@@ -178,7 +141,7 @@ impl Flow {
             facts.depends(result, given);
         }
         self.hand_back();
-        self.jump(facts, at, Role::Return, Exits::RETURN);
+        self.jump(facts, at, Role::Return, Behaviors::RETURN);
     }
 
     /// Ends the function, and returns the steps that it took.
@@ -201,7 +164,7 @@ impl Flow {
     }
 
     /// Passes control through a point of its own, so that a story can name the jump.
-    fn jump(&mut self, facts: &mut Facts, at: Node, role: Role, exit: Exits) {
+    fn jump(&mut self, facts: &mut Facts, at: Node, role: Role, exit: Behaviors) {
         let node = point(facts, at, role, at);
         facts.control_state(node);
         facts.depends(node, self.control);

@@ -3,7 +3,7 @@
 use shadelog_facts::{Facts, Node, Role};
 
 use crate::values::Mark;
-use crate::{Exits, Flow, Local, Target};
+use crate::{Behaviors, Flow, Local, Target};
 
 /// What an assignment costs each loop around it, against one entry of a scan of the log.
 const STEPS_PER_ASSIGNMENT: usize = 64;
@@ -26,14 +26,14 @@ pub enum LoopKind {
 pub struct Loop {
     kind: LoopKind,
     control: Node,
-    before: Exits,
+    before: Behaviors,
     head: Node,
     /// Each variable that the loop assigns, with its node at the head.
     carried: Vec<(Local, Node)>,
     back_edges: Vec<(Node, Node)>,
     body_start: Mark,
     /// The behaviours of the loop's test and body.
-    exits: Exits,
+    exits: Behaviors,
     /// Whether the body can lead to another round.
     repeats: bool,
 }
@@ -69,8 +69,8 @@ impl Flow {
             continues,
         });
         self.control = head;
-        self.exits = Exits::NEXT;
-        let (body_start, exits) = (self.values.mark(), Exits::NONE);
+        self.exits = Behaviors::NEXT;
+        let (body_start, exits) = (self.values.mark(), Behaviors::NONE);
         Loop {
             kind,
             control,
@@ -88,7 +88,7 @@ impl Flow {
     pub fn loop_test(&mut self, facts: &mut Facts, looping: &mut Loop, at: Node, value: Node) {
         self.arrive_at_exit();
         self.test(facts, at, Role::LoopTest, value);
-        looping.exits = Exits::BREAK;
+        looping.exits = Behaviors::BREAK;
         looping.body_start = self.values.mark();
     }
 
@@ -112,9 +112,9 @@ impl Flow {
         }
         self.values.resume(facts, join);
         self.exits = if looping.repeats {
-            Exits::NEXT
+            Behaviors::NEXT
         } else {
-            Exits::NONE
+            Behaviors::NONE
         };
     }
 
@@ -122,7 +122,7 @@ impl Flow {
     pub fn break_if(&mut self, facts: &mut Facts, at: Node, value: Node) {
         self.arrive_at_exit();
         self.test(facts, at, Role::LoopTest, value);
-        self.exits = self.exits.with(Exits::BREAK);
+        self.exits = self.exits.with(Behaviors::BREAK);
     }
 
     /// Ends the loop. Only a `return` in it keeps control from reconverging.
@@ -146,12 +146,9 @@ impl Flow {
         if let Some(target) = self.targets.pop() {
             self.values.resume(facts, target.breaks);
         }
-        let exits = looping
-            .exits
-            .with(self.exits)
-            .without(Exits::NEXT.with(Exits::CONTINUE));
-        self.exits = looping.before.then(exits.caught());
-        if !exits.has(Exits::RETURN) {
+        let exits = looping.exits.with(self.exits).looped();
+        self.exits = looping.before.then(exits);
+        if !exits.has(Behaviors::RETURN) {
             self.control = looping.control;
         }
     }
@@ -159,7 +156,7 @@ impl Flow {
     /// A `break` at `at`.
     pub fn break_out(&mut self, facts: &mut Facts, at: Node) {
         self.arrive_at_exit();
-        self.jump(facts, at, Role::Break, Exits::BREAK);
+        self.jump(facts, at, Role::Break, Behaviors::BREAK);
     }
 
     /// A `continue` at `at`.
@@ -172,7 +169,7 @@ impl Flow {
         {
             self.values.arrive(join);
         }
-        self.jump(facts, at, Role::Continue, Exits::CONTINUE);
+        self.jump(facts, at, Role::Continue, Behaviors::CONTINUE);
     }
 
     fn arrive_at_exit(&mut self) {

@@ -1,9 +1,9 @@
 //! The coverage rules of `rules/lib/emits.dl`, as datafrog's joins.
 
 use datafrog::{Iteration, Relation as Sorted};
-use shadelog_facts::{Evaluator, Facts, Function, Relation, Wanted};
+use shadelog_facts::{Evaluator, Facts, Function, Relation};
 
-use super::{Answers, Contest, Random, rows};
+use super::{Answers, Contest, RULES, Random, rows};
 
 pub const COVERAGE: Contest = Contest {
     goals: &[("uncovered", 3)],
@@ -14,7 +14,7 @@ pub const COVERAGE: Contest = Contest {
 /// A function of `count` statements in nested blocks and loops. Each uses recent expressions,
 /// whether or not they are still in scope.
 pub fn statements(seed: u64, count: u32) -> Facts {
-    let (mut random, mut facts) = (Random(seed), Facts::new(Wanted::ALL));
+    let (mut random, mut facts) = (Random(seed), Facts::new(RULES.all_facts()));
     let function = Function(facts.reserve(1));
     let mut expressions = vec![facts.reserve(1)];
     facts.evaluator(expressions[0], Evaluator::Entry);

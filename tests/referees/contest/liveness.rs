@@ -1,9 +1,9 @@
 //! `rules/lib/liveness.dl` and `rules/lib/cycles.dl`, rule for rule in crepe.
 
 use rustc_hash::FxBuildHasher;
-use shadelog_facts::{Facts, Format, Function, ItemKind, Node, Relation, Stage, Wanted};
+use shadelog_facts::{Facts, Format, Function, ItemKind, Node, Relation, Stage};
 
-use super::{Answers, Contest, Random, rows};
+use super::{Answers, Contest, RULES, Random, rows};
 
 pub const LIVENESS: Contest = Contest {
     goals: &[("live", 1), ("unused", 2)],
@@ -18,7 +18,7 @@ pub const CYCLES: Contest = Contest {
 
 /// Items that mostly refer to those shortly before them, and in `forward` cases of 100 to a later one.
 pub fn items(seed: u64, count: u32, forward: u32) -> Facts {
-    let (mut random, mut facts) = (Random(seed), Facts::new(Wanted::ALL));
+    let (mut random, mut facts) = (Random(seed), Facts::new(RULES.all_facts()));
     facts.module_format(Format::Naga);
     let reason = facts.symbol("named");
     for item in 0..count {

@@ -4,8 +4,12 @@ pub mod emits;
 pub mod liveness;
 pub mod uniformity;
 
+use std::sync::LazyLock;
+
 use shadelog_facts::{Facts, Location, Module, Node, Origin, Relation};
 use shadelog_rules::{Analysis, Rules};
+
+static RULES: LazyLock<Rules> = LazyLock::new(Rules::built_in);
 
 /// For each goal, its rows one after another.
 pub type Answers = Vec<Vec<u32>>;
@@ -19,24 +23,20 @@ pub struct Contest {
 }
 
 impl Contest {
-    pub fn ours(&self, rules: &Rules, facts: Facts) -> Answers {
-        compute(rules, facts, self.goals.iter().copied())
+    pub fn ours(&self, facts: Facts) -> Answers {
+        compute(facts, self.goals.iter().copied())
     }
 
-    pub fn tables(&self, rules: &Rules, facts: &Facts) -> Answers {
+    pub fn tables(&self, facts: &Facts) -> Answers {
         compute(
-            rules,
             facts.clone(),
             self.tables.iter().map(|&name| (name, usize::MAX)),
         )
     }
 }
 
-fn compute<'a>(
-    rules: &Rules,
-    facts: Facts,
-    goals: impl Iterator<Item = (&'a str, usize)>,
-) -> Answers {
+fn compute<'a>(facts: Facts, goals: impl Iterator<Item = (&'a str, usize)>) -> Answers {
+    let rules = &*RULES;
     let module = Module {
         facts,
         origin: Box::new(Nowhere),

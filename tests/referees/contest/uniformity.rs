@@ -4,9 +4,9 @@
 
 use std::fmt::Write;
 
-use shadelog_facts::{Access, Facts, Relation, Source, Wanted};
+use shadelog_facts::{Access, Facts, Relation, Source};
 
-use super::{Answers, Contest, Random, rows, tuples};
+use super::{Answers, Contest, RULES, Random, rows, tuples};
 
 pub const UNIFORMITY: Contest = Contest {
     goals: &[("violation", 1), ("may_vary", 2), ("summary", 2)],
@@ -153,7 +153,7 @@ pub fn shader(seed: u64, functions: u32) -> Facts {
     let lowered = shadelog_wgsl::lower(
         &Source::written("random.wgsl", writer.text),
         &Alone,
-        Wanted::ALL,
+        RULES.all_facts(),
     );
     lowered
         .unwrap_or_else(|errors| panic!("{}", errors[0].message))

@@ -127,12 +127,5 @@ pub(super) fn text(name: &str) -> String {
             _ => text.extend(c.escape_debug()),
         }
     }
-    cut(text, MAX_NAME)
-}
-
-pub(super) fn cut(mut text: String, length: usize) -> String {
-    if let Some((end, _)) = text.char_indices().nth(length) {
-        text.replace_range(end.., "…");
-    }
-    text
+    shadelog_facts::abridge(&text, MAX_NAME)
 }

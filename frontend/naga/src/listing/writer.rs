@@ -2,9 +2,9 @@
 //! `Debug` prints them, with the names behind their handles in a comment.
 
 use naga::{Binding, Expression, Handle, Statement, SwitchValue};
-use shadelog_facts::{Node, Part};
+use shadelog_facts::{Node, Part, abridge};
 
-use super::names::{cut, text};
+use super::names::text;
 use super::{Entity, Line};
 use crate::handles::{Held, Holder};
 use crate::index::{Arena, Body, DOC_COMMENTS, Index, MODULE, Path, SPECIAL_TYPES, members};
@@ -50,7 +50,7 @@ impl<'a> Writer<'a> {
         self.text
             .extend(std::iter::repeat_n("  ", entry.depth.min(MAX_INDENT)));
         let start = self.text.len();
-        self.text += &cut(entry.code, MAX_LINE);
+        self.text += &abridge(&entry.code, MAX_LINE);
         self.lines[entry.node.0 as usize] = Some(Line {
             span: start..self.text.len(),
             entity: entry.entity,
@@ -58,7 +58,7 @@ impl<'a> Writer<'a> {
         });
         if !entry.comment.is_empty() {
             self.text += "  // ";
-            self.text += &cut(entry.comment, MAX_LINE);
+            self.text += &abridge(&entry.comment, MAX_LINE);
         }
         self.text.push('\n');
     }

@@ -237,9 +237,7 @@ impl<'m> Lowering<'m> {
             Literal::U64(value) => value.into(),
             Literal::I64(value) | Literal::AbstractInt(value) => value.into(),
         };
-        if (i32::MIN.into()..=u32::MAX.into()).contains(&integer) {
-            self.facts.int_value(e, integer as i32);
-        }
+        self.facts.integer(e, integer);
     }
 
     fn float(&mut self, e: Expr, value: impl ToString) {

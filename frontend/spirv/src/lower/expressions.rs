@@ -53,9 +53,7 @@ impl Lowering<'_> {
             (Op::ConstantComposite, ..) => self.construct(constant),
             (Op::ConstantTrue, ..) => self.facts.bool_value(e, 1),
             (Op::ConstantFalse, ..) => self.facts.bool_value(e, 0),
-            (_, Some(value), _) if (i32::MIN.into()..=u32::MAX.into()).contains(&value) => {
-                self.facts.int_value(e, value as i32);
-            }
+            (_, Some(value), _) => self.facts.integer(e, value),
             (_, _, Some(float @ Number::Float { .. }))
                 if self.facts.wants(Relation::FloatValue) =>
             {

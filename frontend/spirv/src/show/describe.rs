@@ -2,7 +2,7 @@
 //! structure before its ids, so that a binary and its text read the same.
 
 use rspirv::spirv::{Decoration, Op};
-use shadelog_facts::ExprKind;
+use shadelog_facts::{ExprKind, abridge};
 
 use super::literal;
 use crate::code::{Id, Instruction};
@@ -17,11 +17,7 @@ const STEPS: u32 = 16;
 
 /// `text` on one line, cut to a few words.
 pub fn shorten(text: &str) -> String {
-    let mut chars = text
-        .chars()
-        .map(|c| if c.is_control() { '\u{fffd}' } else { c });
-    let start: String = chars.by_ref().take(LONGEST).collect();
-    start + chars.next().map_or("", |_| "…")
+    abridge(text, LONGEST).replace(char::is_control, "\u{fffd}")
 }
 
 /// A member of the struct `id`.

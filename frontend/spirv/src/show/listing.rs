@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rspirv::spirv::Op;
 use rustc_hash::FxHashSet;
-use shadelog_facts::Source;
+use shadelog_facts::{Source, abridge};
 
 use crate::code::{Code, Id, Instruction, string};
 use crate::grammar::number::Number;
@@ -87,10 +87,7 @@ pub fn literal(code: &Code, instruction: Instruction, kind: Kind, at: Range<usiz
 
 /// A string between quotes, on one line whatever it holds.
 fn quoted(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_STRING) {
-        Some((end, _)) => format!("{:?}", text[..end].to_owned() + "…"),
-        None => format!("{text:?}"),
-    }
+    format!("{:?}", abridge(text, LONGEST_STRING))
 }
 
 /// For each id, a name that no other has, where one reads better than its number.

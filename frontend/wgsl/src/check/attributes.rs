@@ -5,7 +5,7 @@ use shadelog_facts::{Stage, Symbols};
 use super::program::{Filter, Holder, Program};
 use super::{Checked, Checker};
 use crate::arena::{Id, List};
-use crate::span::Fault;
+use crate::fault::Fault;
 use crate::syntax::ast::{Attribute, ExprId};
 
 /// The attributes whose arguments are expressions.

@@ -4,13 +4,13 @@ use shadelog_facts::Symbol;
 
 use super::builtins::{Builtin, Effect, Returns};
 use super::constants::{Value, ValueId};
+use super::generators::Generator;
 use super::names::Resolved;
-use super::predeclared::Generator;
 use super::program::{ExprInfo, Meaning, View};
 use super::types::{Length, Scalar, Type, TypeId, UNKNOWN};
 use super::{Checked, Checker};
 use crate::arena::{Id, List};
-use crate::span::Fault;
+use crate::fault::Fault;
 use crate::syntax::ast::{Expr, ExprId, Function};
 use crate::syntax::operator::BinaryOp;
 

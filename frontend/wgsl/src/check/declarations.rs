@@ -8,8 +8,9 @@ use super::program::{Declared, Holder, VarInfo, View};
 use super::types::{Field, Type, TypeId, UNKNOWN};
 use super::{Checked, Checker, Context, Stop, recursion, too_deep};
 use crate::arena::Id;
+use crate::fault::Fault;
 use crate::limits;
-use crate::span::{Fault, Span};
+use crate::span::Span;
 use crate::syntax::ast::{Decl, Function, Struct, VarId};
 
 #[derive(Clone, Copy)]

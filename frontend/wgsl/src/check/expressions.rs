@@ -7,8 +7,9 @@ use super::names::Resolved;
 use super::program::{Class, ExprInfo, Meaning, View};
 use super::types::{Scalar, Type, TypeId, UNKNOWN};
 use super::{Checked, Checker, too_deep};
+use crate::fault::{Fault, excerpt};
 use crate::limits;
-use crate::span::{Fault, Span, excerpt};
+use crate::span::Span;
 use crate::syntax::ast::{Binary, Expr, ExprId, ExprKind};
 use crate::syntax::operator::{BinaryOp, UnaryOp};
 

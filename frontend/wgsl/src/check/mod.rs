@@ -7,6 +7,7 @@ mod calls;
 pub(crate) mod constants;
 mod declarations;
 mod expressions;
+mod generators;
 mod modules;
 mod names;
 mod predeclared;
@@ -23,7 +24,8 @@ use rustc_hash::FxHashMap;
 use shadelog_facts::{Facts, InputError, Source, Symbol};
 
 use crate::arena::{Arena, Id};
-use crate::span::{Fault, Span};
+use crate::fault::Fault;
+use crate::span::Span;
 use crate::syntax::ast::{Attribute, Decl, Function, StmtId};
 use crate::{Host, limits};
 use declarations::Progress;

@@ -11,7 +11,8 @@ use super::names::{Entry, Resolved};
 use super::types::Scalar;
 use super::{Checked, Checker, Stop};
 use crate::arena::Id;
-use crate::span::{Fault, Span};
+use crate::fault::Fault;
+use crate::span::Span;
 use crate::syntax::ast::{Attribute, Decl, ExprId, Function, Ident, Import, Item, Unit};
 use crate::{Anchor, HostValue, limits, syntax};
 

@@ -4,12 +4,14 @@ use shadelog_facts::Symbol;
 
 use super::builtins::Builtin;
 use super::constants::ValueId;
+use super::generators::Generator;
 use super::modules::ModuleId;
-use super::predeclared::{self, Generator};
+use super::predeclared;
 use super::types::{Scalar, TypeId};
 use super::{Checked, Checker, MOST_FAULTS, Stop};
 use crate::arena::{Id, List};
-use crate::span::{Fault, Span, excerpt};
+use crate::fault::{Fault, excerpt};
+use crate::span::Span;
 use crate::syntax::ast::{Decl, Expr, ExprId, ExprKind, Function, VarId};
 
 #[derive(Clone, Copy)]

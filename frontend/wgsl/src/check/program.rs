@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use shadelog_facts::{Access, Behavior, Space, Stage, Suppression, Symbol};
+use shadelog_facts::{Access, Space, Stage, Suppression, Symbol};
+use shadelog_flow::Behaviors;
 
 use super::builtins::Effect;
 use super::constants::{ValueId, Values};
@@ -154,50 +155,4 @@ pub(crate) struct StmtInfo {
     pub target: Option<StmtId>,
     /// For a loop, its stretch of [`Program::assigned`].
     pub assigned: Range<u32>,
-}
-
-/// The ways in which a statement can end.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Behaviors(u8);
-
-impl Behaviors {
-    pub fn of(behavior: Behavior) -> Self {
-        Self(match behavior {
-            Behavior::Next => 1,
-            Behavior::Break => 2,
-            Behavior::Continue => 4,
-            Behavior::Return => 8,
-        })
-    }
-
-    pub fn has(self, behavior: Behavior) -> bool {
-        self.0 & Self::of(behavior).0 != 0
-    }
-
-    pub fn or(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-
-    pub fn without(self, behavior: Behavior) -> Self {
-        Self(self.0 & !Self::of(behavior).0)
-    }
-
-    /// Those of one statement followed by another.
-    pub fn then(self, next: Self) -> Self {
-        if self.has(Behavior::Next) {
-            self.without(Behavior::Next).or(next)
-        } else {
-            self
-        }
-    }
-
-    /// As seen from outside the loop or switch that catches `break`.
-    pub fn caught(self) -> Self {
-        let next = Self::of(Behavior::Next);
-        if self.has(Behavior::Break) {
-            self.without(Behavior::Break).or(next)
-        } else {
-            self
-        }
-    }
 }

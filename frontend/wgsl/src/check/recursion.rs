@@ -4,7 +4,7 @@ use shadelog_facts::Symbols;
 
 use super::program::Program;
 use crate::arena::Id;
-use crate::span::Fault;
+use crate::fault::Fault;
 use crate::syntax::ast::{Ast, Decl};
 
 /// A longer cycle is shown by its start.

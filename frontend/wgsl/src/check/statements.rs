@@ -1,12 +1,14 @@
 //! Statements: their scopes, their jumps and their behaviours.
 
 use shadelog_facts::{Behavior, Keyword};
+use shadelog_flow::Behaviors;
 
-use super::program::{Behaviors, Class, Holder, Meaning};
+use super::program::{Class, Holder, Meaning};
 use super::{Checked, Checker, Stop, too_deep};
 use crate::arena::List;
+use crate::fault::Fault;
 use crate::limits;
-use crate::span::{Fault, Span};
+use crate::span::Span;
 use crate::syntax::ast::{Attribute, Case, ExprId, ForHeader, Stmt, StmtId, StmtKind, Var};
 
 impl Checker<'_> {
@@ -26,7 +28,7 @@ impl Checker<'_> {
             this.decorations(id, attributes)?;
             this.behaviors(id, kind)
         });
-        let behaviors = self.recover(outcome).unwrap_or(next());
+        let behaviors = self.recover(outcome).unwrap_or(Behaviors::NEXT);
         self.finish(id, behaviors)
     }
 
@@ -82,11 +84,11 @@ impl Checker<'_> {
                 self.value(condition)?;
                 return Ok(self
                     .jump(id, self.cx.continues, Behavior::Break)?
-                    .or(next()));
+                    .with(Behaviors::NEXT));
             }
             StmtKind::Return(value) => {
                 value.map(|value| self.value(value)).transpose()?;
-                return Ok(Behaviors::of(Behavior::Return));
+                return Ok(Behaviors::RETURN);
             }
             StmtKind::Declare(var) => {
                 let outcome = self.var(var);
@@ -111,7 +113,7 @@ impl Checker<'_> {
             }
             StmtKind::Discard => {}
         }
-        Ok(next())
+        Ok(Behaviors::NEXT)
     }
 
     fn unassignable(&self, target: ExprId) -> Stop {
@@ -143,7 +145,7 @@ impl Checker<'_> {
 
     fn block(&mut self, id: StmtId, statements: List<Stmt>) -> Behaviors {
         let scope = self.locals.open();
-        let mut behaviors = next();
+        let mut behaviors = Behaviors::NEXT;
         for (index, position) in statements.positions().enumerate() {
             let inner = self.out.ast.item(position);
             let outcome = self.placement(id, inner, index + 1 == statements.len());
@@ -151,8 +153,8 @@ impl Checker<'_> {
             let own = self.statement(inner);
             behaviors = match self.out.ast.stmts[inner].kind {
                 // A `continue` leads here too, and is then spent.
-                StmtKind::Continuing(_) if behaviors.has(Behavior::Continue) => {
-                    behaviors.or(next()).then(own)
+                StmtKind::Continuing(_) if behaviors.has(Behaviors::CONTINUE) => {
+                    behaviors.with(Behaviors::NEXT).then(own)
                 }
                 _ => behaviors.then(own),
             };
@@ -202,24 +204,24 @@ impl Checker<'_> {
             arms.push((id, self.statement(then)));
             rest = otherwise;
         }
-        let last = rest.map_or(next(), |block| self.statement(block));
+        let last = rest.map_or(Behaviors::NEXT, |block| self.statement(block));
         arms.into_iter()
             .rev()
-            .fold(last, |later, (id, then)| self.finish(id, then.or(later)))
+            .fold(last, |later, (id, then)| self.finish(id, then.with(later)))
     }
 
     fn cases(&mut self, id: StmtId, cases: List<Case>) -> Behaviors {
         self.cx.breaks = Some(id);
-        let mut behaviors = Behaviors::default();
+        let mut behaviors = Behaviors::NONE;
         for position in cases.positions() {
             let case = self.out.ast.cases[self.out.ast.item(position)];
             for position in case.selectors.positions() {
                 self.operand(self.out.ast.item(position));
             }
-            behaviors = behaviors.or(self.statement(case.body));
+            behaviors = behaviors.with(self.statement(case.body));
         }
         if cases.is_empty() {
-            next()
+            Behaviors::NEXT
         } else {
             behaviors.caught()
         }
@@ -230,19 +232,16 @@ impl Checker<'_> {
         header.init.map(|init| self.statement(init));
         let first = self.out.assigned.len() as u32;
         (self.cx.breaks, self.cx.continues) = (Some(id), Some(id));
-        let mut behaviors = Behaviors::default();
+        let mut behaviors = Behaviors::NONE;
         if let Some(condition) = header.condition {
             self.operand(condition);
-            behaviors = Behaviors::of(Behavior::Break);
+            behaviors = Behaviors::BREAK;
         }
         header.update.map(|update| self.statement(update));
-        behaviors = behaviors.or(self.statement(body));
+        behaviors = behaviors.with(self.statement(body));
         self.out.stmts[id].assigned = first..self.out.assigned.len() as u32;
         self.locals.close(scope);
-        behaviors
-            .without(Behavior::Next)
-            .without(Behavior::Continue)
-            .caught()
+        behaviors.looped()
     }
 
     fn jump(
@@ -256,10 +255,6 @@ impl Checker<'_> {
             return Err(Fault::new(self.out.ast.header(id), message).into());
         }
         self.out.stmts[id].target = target;
-        Ok(Behaviors::of(behavior))
+        Ok(behavior.into())
     }
-}
-
-fn next() -> Behaviors {
-    Behaviors::of(Behavior::Next)
 }

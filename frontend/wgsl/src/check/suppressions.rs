@@ -4,7 +4,8 @@ use shadelog_facts::Suppression;
 
 use super::Checker;
 use crate::arena::{Id, List};
-use crate::span::{Fault, Span};
+use crate::fault::Fault;
+use crate::span::Span;
 use crate::syntax::ast::{Attribute, Expr, ExprKind};
 use crate::syntax::trivia::{MARKER, is_line_break, skip_trivia};
 

@@ -158,9 +158,7 @@ impl Writer<'_> {
         self.facts.const_expression(node);
         match info.value.map(|value| self.program.values.all[value]) {
             Some(Value::Bool(value)) => self.facts.bool_value(node, value.into()),
-            Some(Value::Int(value)) if (i32::MIN.into()..=u32::MAX.into()).contains(&value) => {
-                self.facts.int_value(node, value as i32);
-            }
+            Some(Value::Int(value)) => self.facts.integer(node, value.into()),
             Some(Value::Float(value)) if self.facts.wants(Relation::FloatValue) => {
                 let value = self.facts.symbol(&value.to_string());
                 self.facts.float_value(node, value);

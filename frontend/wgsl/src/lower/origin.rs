@@ -5,7 +5,8 @@ use shadelog_facts::{Location, Node, Origin};
 use super::nodes::{Nodes, Thing};
 use crate::check::program::Program;
 use crate::check::types::Type;
-use crate::span::{Span, excerpt};
+use crate::fault::excerpt;
+use crate::span::Span;
 
 pub(super) struct Places {
     pub program: Program,

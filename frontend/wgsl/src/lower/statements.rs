@@ -20,7 +20,7 @@ impl Writer<'_> {
             self.facts.in_function(node, self.nodes.function(function));
             for &behavior in Behavior::ALL
                 .iter()
-                .filter(|&&behavior| info.behaviors.has(behavior))
+                .filter(|&&behavior| info.behaviors.has(behavior.into()))
             {
                 self.facts.behavior(node, behavior);
             }

@@ -7,8 +7,9 @@ use super::conditions::{Chain, Conditions};
 use super::errors::stray_word;
 use super::operator::BinaryOp;
 use crate::arena::{Id, List};
+use crate::fault::Fault;
 use crate::limits;
-use crate::span::{Fault, Span};
+use crate::span::Span;
 
 /// Where a list starts on the builder's stack; or the number of a list of items.
 #[derive(Clone, Copy)]

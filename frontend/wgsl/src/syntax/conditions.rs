@@ -5,7 +5,8 @@ use shadelog_facts::Symbol;
 use super::ast::{Ast, Attribute, Binary, ExprId, ExprKind};
 use super::operator::{BinaryOp, UnaryOp};
 use crate::arena::List;
-use crate::span::{Fault, Span};
+use crate::fault::Fault;
+use crate::span::Span;
 use crate::{Host, limits};
 
 /// Decides which nodes of one file stay.

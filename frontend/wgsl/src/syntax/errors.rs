@@ -4,7 +4,8 @@ use lalrpop_util::ParseError;
 
 use super::token::Token;
 use super::trivia::is_line_break;
-use crate::span::{Fault, Span, excerpt};
+use crate::fault::{Fault, excerpt};
+use crate::span::Span;
 
 /// Terminals that may start each kind of phrase; the first shows that the phrase is expected.
 const PHRASES: [(&str, &str); 5] = [

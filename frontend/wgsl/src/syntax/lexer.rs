@@ -6,8 +6,9 @@ use shadelog_facts::Facts;
 use super::operator::BinaryOp as Op;
 use super::token::Token;
 use super::trivia::{is_line_break, skip_trivia};
+use crate::fault::Fault;
 use crate::limits;
-use crate::span::{Fault, Span};
+use crate::span::Span;
 
 type Spanned = (u32, Token, u32);
 
@@ -348,7 +349,7 @@ impl<'a> Lexer<'a> {
             .split(|c: char| c == ' ' || is_line_break(c))
             .next();
         self.at += word.map_or(0, str::len);
-        let word = crate::span::excerpt(&self.text[start..self.at]);
+        let word = crate::fault::excerpt(&self.text[start..self.at]);
         Fault::new(self.span(start), format!("`{word}` is for a preprocessor, and is not WGSL or WESL"))
             .help("pipe the expanded text in: `your-preprocessor shader.wgsl | shadelog analyze - --stdin-name shader.wgsl`")
     }

@@ -18,7 +18,7 @@ lalrpop_util::lalrpop_mod!(
 use shadelog_facts::{Facts, Symbol};
 
 use crate::Host;
-use crate::span::Fault;
+use crate::fault::Fault;
 use ast::{Ast, Unit};
 use builder::Builder;
 use conditions::Conditions;

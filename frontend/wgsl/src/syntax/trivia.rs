@@ -1,6 +1,7 @@
 //! Blank space and comments.
 
-use crate::span::{Fault, Span};
+use crate::fault::Fault;
+use crate::span::Span;
 
 /// What starts a comment that is addressed to shadelog.
 pub(crate) const MARKER: &str = "shadelog:";

@@ -55,6 +55,7 @@ fn built_in_functions() {
         ("select(1, 2, any(TILE > vec2(4)))", 2),
         ("firstLeadingBit(256u) + countOneBits(7u)", 11),
         ("u32(log2(64.0))", 6),
+        ("i32(log2(0.125))", -3),
     ];
     for (expression, expected) in cases {
         assert_eq!(int(expression), Some(expected), "{expression}");
@@ -68,6 +69,8 @@ fn booleans_and_floats() {
     assert_eq!(truth("all(TILE == vec2(8))"), "0");
     for (literal, expected) in [
         ("0x1.8p1", "3"),
+        ("0x1p-2", "0.25"),
+        ("0x0p9999", "0"),
         (".5f", "0.5"),
         ("1e+2", "100"),
         ("2h", "2"),
@@ -88,6 +91,7 @@ fn what_is_not_known_has_no_value() {
         "TILE[2]",
         "0x7fffffffffffffff + 1",
         "u32(0.1 * 30.0)",
+        "u32(log2(48.0))",
     ];
     for expression in cases {
         assert_eq!(int(expression), None, "{expression}");

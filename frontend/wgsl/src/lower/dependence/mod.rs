@@ -8,8 +8,8 @@ use shadelog_flow::{Flow, Local, LoopKind, Store};
 use super::Writer;
 use crate::arena::{Arena, Id, List};
 use crate::check::types::Type;
+use crate::fault::Fault;
 use crate::limits;
-use crate::span::Fault;
 use crate::syntax::ast::{
     Case, Decl, ExprId, ForHeader, Function, Stmt, StmtId, StmtKind, Var, VarId,
 };
