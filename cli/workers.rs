@@ -5,12 +5,15 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::heap;
+
 /// The stack of a worker is that of a main thread, so that no verdict depends on where it is reached.
 const STACK_BYTES: usize = 8 << 20;
 
 /// `None` if the system gives no more threads.
 static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let builder = ThreadPoolBuilder::new().stack_size(STACK_BYTES);
+    let builder = builder.start_handler(|_| heap::prefer_huge_pages());
     builder.build().ok()
 });
 

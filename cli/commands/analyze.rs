@@ -52,6 +52,8 @@ pub fn run(args: Args) -> Outcome {
         }
         Ok(())
     });
+    // The process ends here, which frees these faster than dropping them does.
+    std::mem::forget((found, inputs, workspace));
     Ok(status)
 }
 

@@ -9,7 +9,8 @@ const RELATIONS: usize = Relation::ALL.len();
 #[derive(Clone, Debug)]
 pub struct Facts {
     wanted: [bool; RELATIONS],
-    tables: [Vec<u32>; RELATIONS],
+    /// Boxed, as the facts are moved many times.
+    tables: Box<[Vec<u32>; RELATIONS]>,
     symbols: Symbols,
     nodes: u32,
     /// The nodes that borrow another's place, in order of id.
@@ -25,7 +26,7 @@ impl Facts {
                 .zip(WORDS)
                 .all(|(at, word)| symbols.text(Symbol(at)) == *word)
         );
-        let tables = [const { Vec::new() }; RELATIONS];
+        let tables = Box::new([const { Vec::new() }; RELATIONS]);
         Self {
             wanted: wanted.relations,
             tables,
@@ -104,9 +105,11 @@ impl Facts {
         &self.tables[relation as usize]
     }
 
-    /// Moves the rows of `relation` out.
-    pub fn take_cells(&mut self, relation: Relation) -> Vec<u32> {
-        std::mem::take(&mut self.tables[relation as usize])
+    /// Moves out the rows of each relation that has any.
+    pub fn take_tables(&mut self) -> impl Iterator<Item = (Relation, Vec<u32>)> {
+        let tables = Relation::ALL.iter().zip(self.tables.iter_mut());
+        let filled = tables.filter(|(_, cells)| !cells.is_empty());
+        filled.map(|(&relation, cells)| (relation, std::mem::take(cells)))
     }
 
     /// Moves the symbol table out.

@@ -45,19 +45,13 @@ impl<'r> Analysis<'r> {
         let left = rules.scaffolds().remove(&thread::current().id());
         let scaffold = left.unwrap_or_else(|| Scaffold::new(program));
         let mut database = Database::on(scaffold, program, module.facts.take_symbols());
-        for (relation, id) in rules.schema() {
-            let cells = match relation {
-                Relation::Requested => {
-                    let names = selection
-                        .requested
-                        .iter()
-                        .map(|&id| program.relation(id).name());
-                    names.map(|name| database.intern(name).0).collect()
-                }
-                _ => module.facts.take_cells(relation),
-            };
-            database.load(id, cells);
+        for (relation, cells) in module.facts.take_tables() {
+            database.load(rules.id_of(relation), cells);
         }
+        let requested = selection.requested.iter();
+        let names = requested.map(|&id| database.intern(program.relation(id).name()).0);
+        let names = names.collect();
+        database.load(rules.id_of(Relation::Requested), names);
         Self {
             rules,
             database,

@@ -160,15 +160,17 @@ impl Rules {
         Wanted::new(|_| true, self.program.symbols())
     }
 
-    /// The relations of the schema, with their ids. They are the first to be declared.
+    /// The relations of the schema, with their ids.
     pub fn schema(&self) -> impl Iterator<Item = (shadelog_facts::Relation, RelationId)> {
-        shadelog_facts::Relation::ALL
-            .iter()
-            .zip(self.program.relations())
-            .map(|(&fact, declared)| {
-                debug_assert_eq!(fact.name(), declared.name());
-                (fact, declared.id())
-            })
+        let all = shadelog_facts::Relation::ALL.iter();
+        all.map(|&relation| (relation, self.id_of(relation)))
+    }
+
+    /// The schema's relations are the first to be declared.
+    pub(crate) fn id_of(&self, relation: shadelog_facts::Relation) -> RelationId {
+        let id = RelationId::at(relation as usize);
+        debug_assert_eq!(relation.name(), self.program.relation(id).name());
+        id
     }
 
     pub(crate) fn scaffolds(&self) -> MutexGuard<'_, FxHashMap<ThreadId, Scaffold>> {

@@ -156,11 +156,14 @@ fn add_stratum(data: &mut Data, members: &[RelationId], edges: &[Vec<Edge>]) {
     let relations = data.relation_ids.add(members.iter().copied());
     let (base, recursive) = (data.rule_ids.add(base), data.rule_ids.add(recursive));
     let constant = is_constant(data, members, edges).into();
+    let has_facts = |member: &RelationId| !data.relations[member.0].facts.is_empty();
+    let states_facts = members.iter().any(has_facts).into();
     data.strata.add([Stratum {
         relations,
         base,
         recursive,
         constant,
+        states_facts,
     }]);
 }
 

@@ -33,6 +33,8 @@ struct Task<'p> {
     stratum: &'p Stratum,
     base: &'p [RuleId],
     recursive: &'p [RuleId],
+    /// Whether its relations may have rows yet. Most never do, and their tables stay untouched.
+    fertile: bool,
 }
 
 impl<'p> Database<'p> {
@@ -54,12 +56,11 @@ impl<'p> Database<'p> {
 
     fn complete(&mut self, relation: RelationId) -> Result<(), Stopped> {
         let mut task = self.start(relation)?;
-        let mut waiting = Vec::new();
+        let mut waiting = Vec::with_capacity(16);
         loop {
             match self.proceed(&mut task)? {
                 Some(lower) if self.stratum(lower).constant.is_set() => self.compute(lower)?,
                 Some(lower) => {
-                    waiting.reserve(32);
                     waiting.push(std::mem::replace(&mut task, self.start(lower)?));
                 }
                 None => match waiting.pop() {
@@ -73,17 +74,22 @@ impl<'p> Database<'p> {
     /// Completes the stratum of `task`, or names a relation that must be complete first.
     #[inline(always)]
     fn proceed(&mut self, task: &mut Task<'p>) -> Result<Option<RelationId>, Stopped> {
+        let members = &self.program.data.relation_ids[task.stratum.relations];
         while let [rule, rest @ ..] = task.base {
             match self.readiness(*rule) {
                 Readiness::Needs(lower) => return Ok(Some(lower)),
-                Readiness::Ready => self.apply_base(*rule)?,
+                Readiness::Ready => {
+                    if !std::mem::replace(&mut task.fertile, true) {
+                        self.touched.extend(members);
+                    }
+                    self.apply_base(*rule)?;
+                }
                 Readiness::Dead => {}
             }
             task.base = rest;
         }
-        let members = &self.program.data.relation_ids[task.stratum.relations];
         let has_rows = |member: &RelationId| self.tables[member.index()].len > 0;
-        if !task.stratum.recursive.is_empty() && members.iter().any(has_rows) {
+        if task.fertile && !task.stratum.recursive.is_empty() && members.iter().any(has_rows) {
             while let [rule, rest @ ..] = task.recursive {
                 self.live[rule.index()] = match self.readiness(*rule) {
                     Readiness::Needs(lower) => return Ok(Some(lower)),
@@ -95,8 +101,11 @@ impl<'p> Database<'p> {
             self.saturate(members)?;
         }
         for member in members.iter().map(|member| member.index()) {
-            self.tables[member].publish();
-            self.status[member] = self.tables[member].status();
+            self.status[member] = Status::Empty;
+            if task.fertile && self.tables[member].len > 0 {
+                self.tables[member].publish();
+                self.status[member] = Status::Filled;
+            }
             if task.stratum.constant.is_set() {
                 self.first_status[member] = self.status[member];
             }
@@ -132,16 +141,17 @@ impl<'p> Database<'p> {
     #[inline(always)]
     fn start(&mut self, relation: RelationId) -> Result<Task<'p>, Stopped> {
         let (data, stratum) = (&self.program.data, self.stratum(relation));
-        for &member in &data.relation_ids[stratum.relations] {
-            self.touched.push(member);
-            if self.tables[member.index()].len > 0 || !data.relations[member.0].facts.is_empty() {
-                self.state_facts(member)?;
-            }
+        let members = &data.relation_ids[stratum.relations];
+        let fertile = stratum.states_facts.is_set() || self.has_given_rows;
+        if fertile {
+            self.touched.extend(members);
+            members.iter().try_for_each(|&it| self.state_facts(it))?;
         }
         Ok(Task {
             stratum,
             base: &data.rule_ids[stratum.base],
             recursive: &data.rule_ids[stratum.recursive],
+            fertile,
         })
     }
 
@@ -150,10 +160,12 @@ impl<'p> Database<'p> {
     fn state_facts(&mut self, relation: RelationId) -> Result<(), Stopped> {
         let data = &self.program.data;
         let table = &mut self.tables[relation.index()];
-        table.history().given = table.len;
+        if table.len > 0 {
+            table.history().given = table.len;
+        }
         for fact in data.relations[relation.0].facts.indices() {
             let before = self.tables[relation.index()].len;
-            self.add(relation, &data.cells[data.facts[fact].cells])?;
+            self.put(relation, &data.cells[data.facts[fact].cells])?;
             let table = &mut self.tables[relation.index()];
             if table.len > before {
                 table.history().stated.push((before, fact));

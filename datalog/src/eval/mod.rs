@@ -39,6 +39,8 @@ pub struct Database<'p> {
     tables: Vec<Table>,
     /// The relations whose tables may have rows.
     touched: Vec<RelationId>,
+    /// Whether rows were given to a relation that the program adds to.
+    has_given_rows: bool,
     indexes: Indexes,
     catalog: Catalog,
     equivalences: FxHashMap<RelationId, Equivalence>,
@@ -117,6 +119,7 @@ impl<'p> Database<'p> {
             symbols,
             tables: scaffold.tables,
             touched: Vec::with_capacity(256),
+            has_given_rows: false,
             indexes: scaffold.indexes,
             catalog: scaffold.catalog,
             equivalences: FxHashMap::default(),
@@ -186,10 +189,19 @@ impl<'p> Database<'p> {
     /// Adds one row before anything is computed, unless `relation` has it already. A relation
     /// cannot take both this and [`Database::load`].
     pub fn add(&mut self, relation: RelationId, row: &[u32]) -> Result<(), Stopped> {
-        let data = &self.program.data.relations[relation.0];
         if self.tables[relation.index()].len == 0 {
             self.touched.push(relation);
         }
+        if self.program.data.relations[relation.0].is_input() {
+            self.status[relation.index()] = Status::Filled;
+        } else {
+            self.has_given_rows = true;
+        }
+        self.put(relation, row)
+    }
+
+    fn put(&mut self, relation: RelationId, row: &[u32]) -> Result<(), Stopped> {
+        let data = &self.program.data.relations[relation.0];
         if !data.equivalence.is_set() {
             self.tables[relation.index()].insert(row);
         } else if let Err(excess) = self.merge(relation, row[0], row[1]) {
@@ -199,9 +211,6 @@ impl<'p> Database<'p> {
             ));
         }
         self.tables[relation.index()].publish();
-        if data.is_input() {
-            self.status[relation.index()] = Status::Filled;
-        }
         Ok(())
     }
 

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use super::fixpoint::Status;
 use super::set::{RowSet, empty};
 
 /// Rows in the order that they were added. None is ever removed, so a row's number is its name,
@@ -58,14 +57,6 @@ impl Table {
             history.given = 0;
             empty(&mut history.stated);
             empty(&mut history.rounds);
-        }
-    }
-
-    /// What it is, once it has all of its rows.
-    pub fn status(&self) -> Status {
-        match self.len {
-            0 => Status::Empty,
-            _ => Status::Filled,
         }
     }
 

@@ -158,6 +158,8 @@ records! {
         recursive: List<RuleId>,
         /// Whether it is built in, and has the same rows whatever the input.
         constant: Flag,
+        /// Whether any of its relations has facts.
+        states_facts: Flag,
     }
 
     /// A recursive rule, planned to start from the new rows of one of its atoms.
@@ -237,6 +239,11 @@ impl From<bool> for Flag {
 pub struct RelationId(pub(crate) u32);
 
 impl RelationId {
+    /// The relation at a position in [`Program::relations`](super::Program::relations).
+    pub fn at(index: usize) -> Self {
+        Self(index as u32)
+    }
+
     /// Its position in [`Program::relations`](super::Program::relations).
     pub fn index(self) -> usize {
         self.0 as usize

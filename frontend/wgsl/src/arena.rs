@@ -50,6 +50,10 @@ impl<K, V> Default for Arena<K, V> {
 
 impl<K, V> Arena<K, V> {
     pub fn push(&mut self, value: V) -> Id<K> {
+        // Most modules are small, and never outgrow this.
+        if self.0.capacity() == 0 {
+            self.0.reserve(32);
+        }
         self.0.push(value);
         Id::new(self.0.len() - 1)
     }

@@ -90,7 +90,8 @@ impl Checker<'_> {
         }
         self.suppress_lines(&unit.comments);
         self.mention_imports(id, &unit);
-        self.scope.reserve(unit.items.len());
+        self.scope.reserve(unit.items.len() + 16);
+        self.progress.reserve(unit.items.len());
         for (item, attributes, whole) in unit.items {
             self.suppress_all(attributes, whole);
             let outcome = self.enter(id, item, span);

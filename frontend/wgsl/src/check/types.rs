@@ -174,7 +174,8 @@ pub(crate) struct Types {
 
 impl Default for Types {
     fn default() -> Self {
-        let (all, records, fields, layouts, leaves, ids, by_name) = Default::default();
+        let (all, records, fields, layouts, leaves, by_name) = Default::default();
+        let ids = FxHashMap::with_capacity_and_hasher(48, Default::default());
         let mut types = Self {
             all,
             records,

@@ -10,17 +10,16 @@ use crate::check::program::{Class, ExprInfo, Meaning};
 use crate::syntax::ast::{Expr, ExprId, ExprKind, StmtKind};
 use crate::syntax::operator::{BinaryOp, UnaryOp};
 
+/// The symbols of the operators met so far.
+#[derive(Default)]
 struct Operators {
-    unary: [Symbol; UnaryOp::SPELLINGS.len()],
-    binary: [Symbol; BinaryOp::SPELLINGS.len()],
+    unary: [Option<Symbol>; UnaryOp::SPELLINGS.len()],
+    binary: [Option<Symbol>; BinaryOp::SPELLINGS.len()],
 }
 
 impl Writer<'_> {
     pub(super) fn expressions(&mut self) {
-        let operators = Operators {
-            unary: UnaryOp::SPELLINGS.map(|op| self.facts.symbol(op)),
-            binary: BinaryOp::SPELLINGS.map(|op| self.facts.symbol(op)),
-        };
+        let mut operators = Operators::default();
         for (id, info) in self
             .program
             .exprs
@@ -28,7 +27,7 @@ impl Writer<'_> {
             .filter(|(_, info)| info.meaning != Meaning::NotAValue)
         {
             let node = self.nodes.expr(id);
-            let kind = self.expression(node, self.program.ast.exprs[id].kind, info, &operators);
+            let kind = self.expression(node, self.program.ast.exprs[id].kind, info, &mut operators);
             self.facts.expression(node, kind);
             self.type_of(node, info.ty);
             if let Some(function) = info.function {
@@ -75,7 +74,7 @@ impl Writer<'_> {
         node: facts::Expr,
         kind: ExprKind,
         info: &ExprInfo,
-        operators: &Operators,
+        operators: &mut Operators,
     ) -> Kind {
         match kind {
             ExprKind::Number | ExprKind::Bool(_) => Kind::Literal,
@@ -87,8 +86,9 @@ impl Writer<'_> {
             }
             ExprKind::Unary(op, operand) => {
                 let operand = self.operand(node, operand);
-                self.facts
-                    .unary(node, operators.unary[op as usize], operand);
+                let symbol = || self.facts.symbol(UnaryOp::SPELLINGS[op as usize]);
+                let op = *operators.unary[op as usize].get_or_insert_with(symbol);
+                self.facts.unary(node, op, operand);
                 Kind::Unary
             }
             ExprKind::Binary(binary) => {
@@ -96,8 +96,9 @@ impl Writer<'_> {
                     self.operand(node, binary.left),
                     self.operand(node, binary.right),
                 );
-                self.facts
-                    .binary(node, operators.binary[binary.op as usize], left, right);
+                let symbol = || self.facts.symbol(binary.op.spelling());
+                let op = *operators.binary[binary.op as usize].get_or_insert_with(symbol);
+                self.facts.binary(node, op, left, right);
                 Kind::Binary
             }
             ExprKind::Index(base, index) => {
