@@ -114,7 +114,6 @@ impl Database<'_> {
             Operator::Substring => substring(text(a), b.cast_signed(), c.cast_signed()),
             Operator::ToString => a.cast_signed().to_string(),
             Operator::Length => return Ok(Some(text(a).len() as u32)),
-            Operator::Ordinal => return Ok(Some(a)),
             Operator::ToNumber => {
                 let number = to_number(text(a)).ok_or(Halt::NotANumber(step.detail, Symbol(a)))?;
                 return Ok(Some(number.cast_unsigned()));

@@ -280,6 +280,8 @@ impl<'p, 'a> Emitter<'p, 'a> {
                 let (known, other) = if self.is_free(a) { (b, a) } else { (a, b) };
                 self.unify(other, self.bound(known));
             }
+            // A symbol's cell is its number.
+            (_, Operator::Ordinal, &[number, symbol]) => self.unify(number, self.bound(symbol)),
             (LiteralKind::Test, operator, operands) => _ = self.operate(id, operator, operands),
             (LiteralKind::Compute, operator, operands) => self.compute(id, operator, operands),
             (LiteralKind::Aggregate, ..) => self.aggregate(id),
