@@ -66,3 +66,16 @@ fn main(@builtin(local_invocation_index) lane: u32) {{
     let found = sandbox.findings("--row-limit 500000 wide.wgsl");
     assert_eq!(found, ["wide.wgsl:5:5 warning workgroup_race"]);
 }
+
+#[test]
+fn many_workgroup_variables_share_one_budget() {
+    let each = |line: fn(u32) -> String| (0..2000).map(line).collect::<String>();
+    let shader = format!(
+        "{}@compute @workgroup_size(2) fn main(@builtin(local_invocation_index) lane: u32) {{ {} }}",
+        each(|n| format!("var<workgroup> w{n}: array<u32, 2>;\n")),
+        each(|n| format!("w{n}[lane] = w{n}[lane] + 1u; w{n}[lane % 2u] = 0u;\n")),
+    );
+    let sandbox = Sandbox::new(&[("many.wgsl", &shader)]);
+    let found = sandbox.findings("--row-limit 1000000 --allow exceeds_default_limit many.wgsl");
+    assert_eq!(found, [""; 0]);
+}

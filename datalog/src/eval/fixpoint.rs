@@ -5,7 +5,7 @@ use std::time::Instant;
 use super::budget::Halt;
 use super::set::RowSet;
 use super::{Database, Stopped};
-use crate::plan::Step;
+use crate::plan::{Key, Step};
 use crate::program::{List, RelationId, RuleId, Stratum};
 use crate::{Diagnostic, quote};
 
@@ -235,18 +235,29 @@ impl<'p> Database<'p> {
     #[inline]
     fn apply(&mut self, rule: RuleId, plan: List<Step>) -> Result<(), Stopped> {
         let code = &self.program.code;
+        self.run_for(rule, &code.steps[plan], &code.keys).map(drop)
+    }
+
+    /// Runs `steps`, and charges `rule` with their cost or their failure.
+    #[inline]
+    pub(super) fn run_for(
+        &mut self,
+        rule: RuleId,
+        steps: &[Step],
+        keys: &[Key],
+    ) -> Result<bool, Stopped> {
         let outcome = match self.costs {
-            None => self.run(&code.steps[plan], &code.keys),
-            Some(_) => self.run_timed(rule, &code.steps[plan]),
+            None => self.run(steps, keys),
+            Some(_) => self.run_timed(rule, steps, keys),
         };
-        outcome.map(drop).map_err(|halt| self.halted(halt, rule))
+        outcome.map_err(|halt| self.halted(halt, rule))
     }
 
     #[cold]
-    fn run_timed(&mut self, rule: RuleId, steps: &[Step]) -> Result<bool, Halt> {
+    fn run_timed(&mut self, rule: RuleId, steps: &[Step], keys: &[Key]) -> Result<bool, Halt> {
         let head = self.program.data.rules[rule.0].head.index();
         let (rows, work, started) = (self.tables[head].len, self.budget.work, Instant::now());
-        let outcome = self.run(steps, &self.program.code.keys);
+        let outcome = self.run(steps, keys);
         if let Some(cost) = self.costs.as_mut().map(|costs| &mut costs[rule.index()]) {
             cost.time += started.elapsed();
             cost.work += work.abs_diff(self.budget.work);
@@ -256,7 +267,7 @@ impl<'p> Database<'p> {
     }
 
     #[cold]
-    pub(super) fn halted(&mut self, halt: Halt, rule: RuleId) -> Stopped {
+    fn halted(&mut self, halt: Halt, rule: RuleId) -> Stopped {
         let (program, rule) = (self.program, self.program.rule(rule));
         let failed = |literal: u32, what: &str| {
             Diagnostic::error(

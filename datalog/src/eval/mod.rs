@@ -92,7 +92,7 @@ impl std::fmt::Display for Value<'_> {
 /// What a rule has cost so far.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Cost {
-    /// The time in its joins, and in building the indexes that it was the first to need.
+    /// The time in its joins, those for proofs included, and in building the indexes that it was the first to need.
     pub time: Duration,
     /// The steps that its joins took.
     pub work: u64,

@@ -167,10 +167,7 @@ impl Database<'_> {
             variables: vec![None; plan.variables.len()],
         };
         for (stage, &(span, end)) in plan.stages.iter().enumerate() {
-            if !self
-                .run(&code.steps[plan.steps][..end], &code.keys)
-                .map_err(|halt| self.halted(halt, rule))?
-            {
+            if !self.run_for(rule, &code.steps[plan.steps][..end], &code.keys)? {
                 attempt.failed = (stage > 0).then_some(span);
                 attempt.held.retain(|&held| held != span);
                 return Ok(Some(attempt));
@@ -254,10 +251,7 @@ impl Database<'_> {
     ) -> Result<Option<Derivation>, Stopped> {
         let prover = self.prover(rule, given);
         let Prover { plan, code } = &*prover;
-        if !self
-            .run(&code.steps[plan.steps], &code.keys)
-            .map_err(|halt| self.halted(halt, rule))?
-        {
+        if !self.run_for(rule, &code.steps[plan.steps], &code.keys)? {
             return Ok(None);
         }
         let rows = self.program.rule(rule).premises().zip(&plan.rows);

@@ -20,11 +20,12 @@ enum Rank {
     /// An aggregate or an operator that can fail, once the atoms written before it have passed.
     Guarded,
     /// An atom that shares variables with what came before. Ids, which are numbers of a declared
-    /// type, narrow it most. In a proof, a lower stratum narrows it more than the one being proved.
+    /// type, narrow it most. Next, in a proof, comes a lower stratum: the one being proved often
+    /// carries a value along unchanged, which all of a long chain then shares.
     Join {
         ids: Reverse<usize>,
-        numbers: Reverse<usize>,
         recursive: bool,
+        numbers: Reverse<usize>,
         symbols: Reverse<usize>,
     },
     /// One that has to come before its guards, to avoid a cross product.
@@ -170,8 +171,8 @@ impl<'p> Emitter<'p, '_> {
         let recursive = !self.is_derived() && self.is_recursive(atom);
         Rank::Join {
             ids: Reverse(ids),
-            numbers: Reverse(numbers),
             recursive,
+            numbers: Reverse(numbers),
             symbols: Reverse(symbols),
         }
     }

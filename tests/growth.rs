@@ -1,0 +1,62 @@
+//! The steps that rules take, for findings and for their stories, grow as the module does.
+
+use shadelog_facts::Source;
+use shadelog_rules::{Analysis, Detail, Rules};
+
+struct Alone;
+
+impl shadelog_wgsl::Host for Alone {}
+
+/// A lint, a statement to repeat, and a declaration to repeat with it. `#` counts the copies.
+const SHAPES: [(&str, &str, &str); 7] = [
+    ("workgroup_race", "a[l] = l; _ = a[l + 1u];", ""),
+    ("workgroup_race", "a[half(l)] = l; workgroupBarrier();", ""),
+    (
+        "wrong_barrier",
+        "a[l] = l; storageBarrier(); _ = a[l + 1u]; workgroupBarrier();",
+        "",
+    ),
+    ("index_out_of_range", "_ = a[l + 100u + #u];", ""),
+    ("select_as_guard", "_ = select(0u, a[l + #u], l < 4u);", ""),
+    (
+        "barrier_uniformity",
+        "if l == #u { workgroupBarrier(); }",
+        "",
+    ),
+    (
+        "useless_diagnostic_filter",
+        "",
+        "@diagnostic(off, derivative_uniformity) fn outer#() { inner#(); } fn inner#() { _ = dpdx(1.0); }",
+    ),
+];
+
+fn steps(rules: &Rules, (lint, statement, declaration): (&str, &str, &str), copies: usize) -> u64 {
+    let repeat =
+        |text: &str| String::from_iter((0..copies).map(|n| text.replace('#', &n.to_string())));
+    let text = format!(
+        "var<workgroup> a: array<u32, 65>; fn half(i: u32) -> u32 {{ return i / 2u; }} {}
+         @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) l: u32) {{ {} }}",
+        repeat(declaration),
+        repeat(statement)
+    );
+    let lint = rules.lint(lint).unwrap();
+    let selection = rules.select([lint.id()]);
+    let module = shadelog_wgsl::lower(&Source::written("main", text), &Alone, selection.wanted());
+    let mut analysis = Analysis::new(rules, &selection, module.ok().unwrap());
+    analysis.database_mut().record_costs();
+    let findings = analysis.findings(lint).unwrap();
+    assert!(findings.len() >= copies, "{statement}{declaration}");
+    for finding in findings {
+        analysis.story(finding.fact, Detail::All).unwrap();
+    }
+    analysis.database().costs().map(|(_, cost)| cost.work).sum()
+}
+
+#[test]
+fn eight_times_the_findings_take_less_than_ten_times_the_steps() {
+    let rules = Rules::built_in();
+    for shape in SHAPES {
+        let [few, many] = [50, 400].map(|copies| steps(&rules, shape, copies));
+        assert!(many < 10 * few, "{few} then {many} for {shape:?}");
+    }
+}
