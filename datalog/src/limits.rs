@@ -9,7 +9,7 @@ pub(crate) const TEXT_PER_ROW: i64 = 16;
 /// A wider row counts against the limit once for each this many columns.
 pub(crate) const COLUMNS_PER_ROW: usize = 4;
 
-/// The bytes of all sources together.
+/// The bytes of the sources that are compiled together.
 pub(crate) const SOURCE_BYTES: usize = 32 << 20;
 /// The depth of a term, and of a chain of types.
 pub(crate) const NESTING: u32 = 200;

@@ -49,7 +49,7 @@ impl Facts {
         first
     }
 
-    /// Makes room for `rows` more rows. Room that is never used costs nothing, while growing copies.
+    /// Makes room for `rows` more rows. Growing to that size would copy them.
     pub fn expect_rows(&mut self, relation: Relation, rows: usize) {
         if self.wants(relation) {
             self.tables[relation as usize].reserve(rows * relation.arity());

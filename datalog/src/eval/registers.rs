@@ -13,7 +13,6 @@ pub struct Registers(Box<[u32; REGISTERS]>);
 
 impl Registers {
     pub fn new(constants: impl Iterator<Item = u32>) -> Self {
-        // Zeroed memory costs nothing until it is touched.
         let mut cells: Box<[u32; REGISTERS]> = bytemuck::zeroed_slice_box(REGISTERS)
             .try_into()
             .expect("the lengths agree");

@@ -15,7 +15,10 @@ use nodes::Nodes;
 
 pub(crate) fn lower(mut program: Program, mut facts: Facts) -> Result<Module, InputError> {
     let nodes = Nodes::reserve(&program, &mut facts);
-    make_room(&mut facts, program.ast.exprs.len());
+    make_room(
+        &mut facts,
+        program.ast.exprs.len() + program.ast.stmts.len(),
+    );
     facts.module_format(Format::Wgsl);
     let mut writer = Writer {
         program: &program,
@@ -44,13 +47,20 @@ pub(crate) fn lower(mut program: Program, mut facts: Facts) -> Result<Module, In
 }
 
 /// In a large module, the relations with a row for most expressions are sized at once.
-fn make_room(facts: &mut Facts, expressions: usize) {
+fn make_room(facts: &mut Facts, nodes: usize) {
     use Relation::*;
-    if expressions > 4096 {
-        for relation in [
-            Parent, TypeOf, Expression, InFunction, ViewOf, RefersTo, Depends,
-        ] {
-            facts.expect_rows(relation, 2 * expressions);
+    if nodes > 4096 {
+        let quarters = [
+            (Depends, 5),
+            (Parent, 4),
+            (InFunction, 4),
+            (TypeOf, 3),
+            (Expression, 3),
+            (RefersTo, 2),
+            (ViewOf, 1),
+        ];
+        for (relation, quarters) in quarters {
+            facts.expect_rows(relation, nodes * quarters / 4);
         }
     }
 }

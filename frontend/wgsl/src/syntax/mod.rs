@@ -32,9 +32,9 @@ pub(crate) fn parse(
     facts: &mut Facts,
     host: &dyn Host,
 ) -> Result<Unit, Fault> {
-    // Generous, as memory that is never touched costs nothing and growing copies.
-    ast.exprs.reserve(source.len() / 4);
-    ast.stmts.reserve(source.len() / 24);
+    // About what large shaders need: growing copies, while room to spare costs pages.
+    ast.exprs.reserve(source.len() / 8);
+    ast.stmts.reserve(source.len() / 48);
     facts.expect_symbols(source.len().min(1 << 20) / 64);
     let names = ["if", "elif", "else"].map(|name| facts.symbol(name));
     let diagnostic = facts.symbol("diagnostic");
