@@ -35,7 +35,7 @@ const EXIT_STATUS: &str = "Exit status: 0 no error; 1 a finding of severity `err
                            2 wrong usage, or an input that could not be analysed.";
 
 fn main() -> ExitCode {
-    heap::prefer_huge_pages();
+    heap::prepare_main_thread();
     let outcome = match Cli::try_parse() {
         Ok(cli) => cli.command.run(),
         Err(usage) => Err(refuse(&usage)),

@@ -13,7 +13,7 @@ const STACK_BYTES: usize = 8 << 20;
 /// `None` if the system gives no more threads.
 static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
     let builder = ThreadPoolBuilder::new().stack_size(STACK_BYTES);
-    let builder = builder.start_handler(|_| heap::prefer_huge_pages());
+    let builder = builder.start_handler(|_| heap::prepare_worker());
     builder.build().ok()
 });
 

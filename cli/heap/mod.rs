@@ -6,7 +6,7 @@
 mod cache;
 mod pages;
 
-pub use pages::prefer_huge_pages;
+pub use pages::{prepare_main_thread, prepare_worker};
 
 #[global_allocator]
 static ALLOCATOR: cache::Cached = cache::Cached;
