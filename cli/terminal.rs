@@ -60,6 +60,11 @@ pub fn escape(text: &str) -> Cow<'_, str> {
     escaped.into()
 }
 
+/// Like [`escape`], but `text` keeps its lines.
+pub fn escape_lines(text: &str) -> String {
+    Vec::from_iter(text.lines().map(escape)).join("\n")
+}
+
 /// A number with its noun: "1 file", "2 files".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::diagnostic::{Diagnostic, Place, Severity};
 use crate::lines::Lines;
-use crate::terminal::escape;
+use crate::terminal::{escape, escape_lines};
 
 pub fn write(out: &mut dyn Write, diagnostics: &[&Diagnostic]) -> io::Result<()> {
     let mut lines = Lines::default();
@@ -43,7 +43,7 @@ fn text(found: &Diagnostic, lines: &mut Lines) -> String {
     }
     if let Some(help) = &found.help {
         text += "\nhelp: ";
-        text += &help.lines().map(escape).collect::<Vec<_>>().join("\n");
+        text += &escape_lines(help);
     }
     text
 }

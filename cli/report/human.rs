@@ -10,7 +10,7 @@ use super::excerpt::{Excerpt, Label};
 use super::short;
 use crate::diagnostic::{Diagnostic, Note};
 use crate::lines::Lines;
-use crate::terminal::{count, escape};
+use crate::terminal::{count, escape, escape_lines};
 use crate::workers;
 
 /// A file's further findings of one rule get a line each.
@@ -93,11 +93,10 @@ fn in_full(
     }
 
     let (excerpt, spans) = Excerpt::new(&labels, lines);
-    let help = found.help.as_deref();
     let body = Body {
         excerpt,
         spans,
-        help: help.map(|help| Vec::from_iter(help.lines().map(escape)).join("\n")),
+        help: found.help.as_deref().map(escape_lines),
     };
     handler.render_report(&mut text, &body)?;
     Ok(text)

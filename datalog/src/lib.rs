@@ -34,7 +34,7 @@ mod syntax;
 
 pub use check::{Compiled, compile, extend};
 pub use eval::{
-    Attempt, Closure, Cost, Database, Derivation, Fact, Reason, Scaffold, Stopped, Value,
+    Attempt, Closure, Cost, Database, Derivation, Fact, Reason, Scaffold, Stopped, Value, push_row,
 };
 pub use limits::DEFAULT_ROW_LIMIT;
 pub use pattern::Pattern;

@@ -1,5 +1,7 @@
 //! The rows that a front end writes.
 
+use shadelog_datalog::push_row;
+
 use crate::schema::WORDS;
 use crate::{Expr, Node, Relation, Symbol, Symbols};
 
@@ -120,19 +122,9 @@ impl Facts {
     #[inline]
     pub(crate) fn push<const N: usize>(&mut self, relation: Relation, row: [u32; N]) {
         if self.wants(relation) {
-            let table = &mut self.tables[relation as usize];
-            if table.capacity() - table.len() < N {
-                make_room(table);
-            }
-            table.extend_from_slice(&row);
+            push_row(&mut self.tables[relation as usize], &row);
         }
     }
-}
-
-/// Small tables grow faster, as moving costs them more than room does.
-#[cold]
-fn make_room(table: &mut Vec<u32>) {
-    table.reserve(table.len().max((3 * table.len()).clamp(64, 1 << 12)));
 }
 
 /// The values of the schema's types of word, whose discriminants are their symbols.

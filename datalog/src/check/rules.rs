@@ -24,8 +24,6 @@ impl<'s> Checker<'s> {
         }
 
         // Each relation's rules and facts lie together, in written order.
-        self.facts
-            .retain(|(relation, _)| relation.index() >= self.inherited);
         let data = &mut self.program.data;
         self.rules.sort_by_key(|rule| rule.head);
         for rules in self.rules.chunk_by(|a, b| a.head == b.head) {

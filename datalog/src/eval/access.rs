@@ -1,7 +1,7 @@
 //! The steps that read and write tables. A step that finds a row leaves it in its registers.
 
 use super::Database;
-use super::budget::Halt;
+use super::budget::{Budget, Halt};
 use super::index::{Index, Indexes, NONE, SMALL};
 use super::registers::Registers;
 use super::set::Bits;
@@ -58,21 +58,20 @@ impl Database<'_> {
             return self.search(step, &keys[step.keys.range()], previous);
         };
         let value = self.registers[step.inputs[0]];
-        let mut row = match previous {
+        let row = match previous {
             Some(row) => index.after(row),
             None => index.first(value, [value]),
         };
-        let end = table.end(step.old.is_set());
-        while row < end {
-            if table.cell(row, step.detail) == value {
-                self.registers.load(step.out, table, row);
-                self.registers[step.more()] = index.after(row);
-                return true;
-            }
-            self.budget.work -= 1;
-            row = index.after(row);
-        }
-        false
+        let fits = |_: &Registers, row| table.cell(row, step.detail) == value;
+        follow(
+            step,
+            table,
+            index,
+            row,
+            &mut self.registers,
+            &mut self.budget,
+            fits,
+        )
     }
 
     #[inline(always)]
@@ -81,27 +80,26 @@ impl Database<'_> {
         let Some(index) = ready(&self.indexes, step, table) else {
             return self.search(step, keys, previous);
         };
-        let mut row = match previous {
+        let row = match previous {
             Some(row) => index.after(row),
             None => index.first(
                 self.registers[step.inputs[0]],
                 keys.iter().map(|key| self.registers[key.register]),
             ),
         };
-        let end = table.end(step.old.is_set());
-        while row < end {
-            if keys
-                .iter()
-                .all(|key| table.cell(row, key.column) == self.registers[key.register])
-            {
-                self.registers.load(step.out, table, row);
-                self.registers[step.more()] = index.after(row);
-                return true;
-            }
-            self.budget.work -= 1;
-            row = index.after(row);
-        }
-        false
+        let fits = |registers: &Registers, row| {
+            let mut keys = keys.iter();
+            keys.all(|key| table.cell(row, key.column) == registers[key.register])
+        };
+        follow(
+            step,
+            table,
+            index,
+            row,
+            &mut self.registers,
+            &mut self.budget,
+            fits,
+        )
     }
 
     /// A probe whose index is missing or behind: brings it up to date, or goes row by row.
@@ -195,6 +193,30 @@ impl Database<'_> {
             Ok(())
         }
     }
+}
+
+/// Offers the first row that `fits`, going along its chain from `row`.
+#[inline(always)]
+fn follow(
+    step: &Step,
+    table: &Table,
+    index: &Index,
+    mut row: u32,
+    registers: &mut Registers,
+    budget: &mut Budget,
+    fits: impl Fn(&Registers, u32) -> bool,
+) -> bool {
+    let end = table.end(step.old.is_set());
+    while row < end {
+        if fits(registers, row) {
+            registers.load(step.out, table, row);
+            registers[step.more()] = index.after(row);
+            return true;
+        }
+        budget.work -= 1;
+        row = index.after(row);
+    }
+    false
 }
 
 /// The step's index, if it has all the rows that the step can see.

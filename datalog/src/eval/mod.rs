@@ -28,6 +28,7 @@ pub use proof::{Attempt, Closure, Derivation, Reason};
 use registers::Registers;
 pub use reuse::Scaffold;
 use table::Table;
+pub use table::push_row;
 
 /// Why evaluation stopped, at the rule that was running.
 pub type Stopped = Box<Diagnostic>;

@@ -114,19 +114,8 @@ impl Table {
     /// Adds a row that is known to be new, without telling the set.
     #[inline(always)]
     pub fn push(&mut self, row: &[u32]) {
-        if self.cells.capacity() - self.cells.len() < row.len() {
-            self.make_room();
-        }
-        self.cells.extend_from_slice(row);
+        push_row(&mut self.cells, row);
         self.len += 1;
-    }
-
-    /// Small tables grow faster, as moving costs them more than room does.
-    #[cold]
-    fn make_room(&mut self) {
-        let cells = self.cells.len();
-        self.cells
-            .reserve(cells.max((3 * cells).clamp(64, 1 << 12)));
     }
 
     pub fn history(&mut self) -> &mut History {
@@ -139,4 +128,19 @@ impl Table {
             .chunks_exact(self.arity)
             .find(|row| !seen.insert(row))
     }
+}
+
+/// Appends `row` to the `cells` of a table.
+#[inline(always)]
+pub fn push_row(cells: &mut Vec<u32>, row: &[u32]) {
+    if cells.capacity() - cells.len() < row.len() {
+        make_room(cells);
+    }
+    cells.extend_from_slice(row);
+}
+
+/// Small tables grow faster, as moving costs them more than room does.
+#[cold]
+fn make_room(cells: &mut Vec<u32>) {
+    cells.reserve(cells.len().max((3 * cells.len()).clamp(64, 1 << 12)));
 }
