@@ -3,14 +3,25 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
-use std::{env, error::Error, fs};
+use std::{env, error::Error, fs, io};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("cargo::rerun-if-changed=schema.dl");
-    let schema = fs::read_to_string("schema.dl")?;
+    println!("cargo::rerun-if-changed=schema");
+    let schema = join("schema")?;
     let out = env::var("OUT_DIR")?;
+    fs::write(Path::new(&out).join("schema.dl"), &schema)?;
     fs::write(Path::new(&out).join("schema.rs"), generate(&schema)?)?;
     Ok(())
+}
+
+/// The rule files of `folder` as one text, in order of name. A type comes before its uses.
+fn join(folder: &str) -> io::Result<String> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "dl"));
+    paths.sort();
+    let texts = paths.iter().map(fs::read_to_string);
+    Ok(texts.collect::<io::Result<Vec<_>>>()?.join("\n"))
 }
 
 /// How a writer takes a column, and how it turns the argument `$` into a cell.

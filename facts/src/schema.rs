@@ -3,8 +3,8 @@
 
 use crate::{Facts, Symbol};
 
-/// The text of the schema.
-pub const SCHEMA: &str = include_str!("../schema.dl");
+/// The text of the schema: the files of `schema/`, joined.
+pub const SCHEMA: &str = include_str!(concat!(env!("OUT_DIR"), "/schema.dl"));
 
 /// Anything in a module that a finding can point at. Ids are dense, from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
