@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 use std::fmt::Write;
 use std::thread;
 
-use shadelog_datalog::{Database, Diagnostic, Fact, RelationId, Scaffold, Symbol, Type};
+use shadelog_datalog::{
+    Database, Diagnostic, Fact, Reason, RelationId, Rule, Scaffold, Symbol, Type,
+};
 use shadelog_facts::{InputError, Module, Node, Relation};
 
-use crate::story::Narrator;
+use crate::story::{Narrator, value_in};
 use crate::{Detail, Lint, Places, Rules, Selection, Severity, Story, contract, template};
 
 /// One module's facts, and whatever has been derived from them so far.
@@ -92,6 +94,11 @@ impl<'r> Analysis<'r> {
             .facts(lint.id())
             .filter_map(|fact| self.finding(lint, fact))
             .collect();
+        if !findings.is_empty() && lint.relation().rules().any(|rule| wording(rule).is_some()) {
+            for finding in &mut findings {
+                self.reword(finding)?;
+            }
+        }
         findings.sort_by(|a, b| {
             (a.at, &a.message, Reverse(a.severity)).cmp(&(b.at, &b.message, Reverse(b.severity)))
         });
@@ -170,6 +177,20 @@ impl<'r> Analysis<'r> {
         })
     }
 
+    /// Gives `finding` the `@[message]` of the first rule that derives it, if that has one.
+    fn reword(&mut self, finding: &mut Finding) -> Result<(), Box<InputError>> {
+        let derivation = self.database.derive(finding.fact);
+        let derivation = derivation.map_err(|stopped| self.explain(*stopped))?;
+        if let Reason::Rule(id) = derivation.reason
+            && let rule = self.rules.program().rule(id)
+            && let Some(template) = wording(rule)
+        {
+            let message = self.fill(template, |name| value_in(rule, &derivation, name));
+            finding.message = self.with_source_line(message, finding.at);
+        }
+        Ok(())
+    }
+
     /// `message`, with the line that `at` was compiled from, if the module records one.
     pub(crate) fn with_source_line(&self, mut message: String, at: Node) -> String {
         if let Some(line) = self.module.compiled_from(at) {
@@ -194,4 +215,10 @@ impl<'r> Analysis<'r> {
             None => {}
         })
     }
+}
+
+/// The text of a rule's `@[message]`.
+fn wording(rule: Rule<'_>) -> Option<&str> {
+    let annotation = rule.annotations().find(|it| it.key() == "message")?;
+    Some(annotation.argument("")?.text)
 }

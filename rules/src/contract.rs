@@ -9,8 +9,8 @@ use shadelog_datalog::{
 use crate::severity::Severity;
 use crate::template::{Piece, pieces};
 
-const ON_DECLARATIONS: [&str; 3] = ["lint", "public", "quiet"];
-const ON_RULES: [&str; 3] = ["note", "help", "ask"];
+const ON_DECLARATIONS: &[&str] = &["lint", "public", "quiet"];
+const ON_RULES: &[&str] = &["message", "note", "help", "ask"];
 const LINT_KEYS: [&str; 5] = ["severity", "message", "help", "label", "default"];
 /// Names that mean something else wherever a lint can be named.
 const RESERVED: [&str; 2] = ["all", "invalid_input"];
@@ -60,7 +60,7 @@ impl<'p> Checker<'p> {
         self.errors.push(Diagnostic::error(span, message));
     }
 
-    fn is_known(&mut self, annotation: Annotation, here: [&str; 3], elsewhere: [&str; 3]) -> bool {
+    fn is_known(&mut self, annotation: Annotation, here: &[&str], elsewhere: &[&str]) -> bool {
         let (key, span) = (annotation.key(), annotation.span());
         if elsewhere.contains(&key) {
             let place = if elsewhere == ON_RULES {
@@ -74,7 +74,7 @@ impl<'p> Checker<'p> {
             self.errors.push(
                 error
                     .help(format!("here it can be `{}`", here.join("`, `")))
-                    .suggest(key, here),
+                    .suggest(key, here.iter().copied()),
             );
         } else if !annotation.is_readable() {
             let error = Diagnostic::error(span, format!("cannot read the arguments of `{key}`"));
@@ -169,7 +169,7 @@ impl<'p> Checker<'p> {
         }
     }
 
-    /// A `note` or a `help`.
+    /// A `message`, a `note` or a `help`.
     fn remark(&mut self, rule: Rule, annotation: Annotation) {
         let (key, span) = (annotation.key(), annotation.span());
         let arguments: Vec<_> = annotation.arguments().collect();
@@ -205,8 +205,11 @@ impl<'p> Checker<'p> {
                     "expected `@[note(\"…\")]` or `@[note(\"…\", at = variable)]`",
                 );
             }
-            _ => return self.error(span, "expected `@[help(\"…\")]`"),
+            _ => return self.error(span, format!("expected `@[{key}(\"…\")]`")),
         };
+        if key == "message" && rule.head().annotation("lint").is_none() {
+            return self.error(span, "`@[message]` belongs before a rule of a lint");
+        }
         let names: Vec<_> = rule.variables().map(|variable| variable.name).collect();
         self.placeholders(text, "variable", &names);
         if let Some(at) = at {

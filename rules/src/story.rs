@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use shadelog_datalog::{Derivation, Fact, Reason, RelationId, Stopped};
+use shadelog_datalog::{Derivation, Fact, Reason, RelationId, Rule, Stopped, Type};
 use shadelog_facts::Node;
 
 use crate::{Analysis, Rules};
@@ -227,11 +227,8 @@ impl Analysis<'_> {
             return Ok(());
         };
         let rule = self.rules.program().rule(rule);
-        let value = |name: &str| {
-            let variable = rule.variables().find(|variable| variable.name == name)?;
-            Some((variable.of, derivation.variables[variable.index]))
-        };
-        for annotation in rule.annotations() {
+        let value = |name: &str| value_in(rule, derivation, name);
+        for annotation in rule.annotations().filter(|it| it.key() != "message") {
             if annotation.asked().is_some() {
                 let Some(left) = asks_left.checked_sub(1) else {
                     continue;
@@ -257,6 +254,16 @@ impl Analysis<'_> {
         }
         Ok(())
     }
+}
+
+/// The type and the value of the variable `name` in a step that `rule` took.
+pub(crate) fn value_in<'r>(
+    rule: Rule<'r>,
+    step: &Derivation,
+    name: &str,
+) -> Option<(Type<'r>, u32)> {
+    let variable = rule.variables().find(|variable| variable.name == name)?;
+    Some((variable.of, step.variables[variable.index]))
 }
 
 impl Rules {
