@@ -27,6 +27,11 @@ impl Checker<'_> {
             Task::Declaration(decl) => self.demand(self.cx.module, decl, Span::default()).map(drop),
             Task::Body(function) => self.body(function),
             Task::Assertion(condition) => self.value(condition).map(drop),
+            Task::Duplicate(index) => self.imported_again(self.cx.module, index),
+            Task::Exports => {
+                self.exports();
+                Ok(())
+            }
         }
     }
 
@@ -211,10 +216,11 @@ impl Checker<'_> {
             self.var(self.out.ast.item(position))?;
         }
         self.out.functions[id].result = function.result.map(|ty| self.ty(ty)).transpose()?;
-        // An imported entry point is not part of the pipeline.
+        // An imported entry point is not part of the pipeline, unless the root re-exports it.
+        let is_exported = self.out.exported.contains(&Decl::Function(id));
         self.out.functions[id].stage = self
             .stage(function.attributes)
-            .filter(|_| self.cx.module == Module::ROOT);
+            .filter(|_| self.cx.module == Module::ROOT || is_exported);
         self.tasks.push_back((self.cx.module, Task::Body(id)));
         Ok(())
     }

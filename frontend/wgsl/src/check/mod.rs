@@ -8,6 +8,7 @@ pub(crate) mod constants;
 mod declarations;
 mod expressions;
 mod generators;
+mod imports;
 mod modules;
 mod names;
 mod predeclared;

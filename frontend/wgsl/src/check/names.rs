@@ -31,7 +31,7 @@ pub(super) enum Entry {
     /// The module's import at this index, which is followed only when it is used.
     Import(usize),
     /// Such an import, with the declaration that it led to.
-    Followed(usize, (ModuleId, Decl)),
+    Followed(ModuleId, Decl),
     Known(Resolved),
     /// Its fault has been reported.
     Unresolvable,
@@ -127,9 +127,9 @@ impl Checker<'_> {
             Some(&Entry::Import(index)) => {
                 let outcome = self.imported(key.0, index, 0);
                 match outcome {
-                    Ok(Entry::Decl(module, decl)) => self
-                        .scope
-                        .insert(key, Entry::Followed(index, (module, decl))),
+                    Ok(Entry::Decl(module, decl)) => {
+                        self.scope.insert(key, Entry::Followed(module, decl))
+                    }
                     Ok(_) => None,
                     Err(_) => self.scope.insert(key, Entry::Unresolvable),
                 };
@@ -137,7 +137,7 @@ impl Checker<'_> {
             }
             Some(&entry) => entry,
             None => {
-                let found = self.through_wildcard(key.0, name)?;
+                let found = self.through_wildcard(key.0, name, span)?;
                 let found = found.or_else(|| self.predeclared(name).map(Entry::Known));
                 self.scope.insert(key, found.unwrap_or(Entry::Unresolvable));
                 found.ok_or_else(|| self.unknown(name, span))?
@@ -151,7 +151,7 @@ impl Checker<'_> {
         match entry {
             Entry::Known(resolved) => Ok(resolved),
             Entry::Import(_) | Entry::Unresolvable => Err(Stop::Reported),
-            Entry::Decl(module, decl) | Entry::Followed(_, (module, decl)) => {
+            Entry::Decl(module, decl) | Entry::Followed(module, decl) => {
                 match self.cx.decl {
                     Some(user) => self.out.references.push((user, decl)),
                     None => self.out.asserted.push(decl),

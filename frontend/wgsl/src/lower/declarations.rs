@@ -6,7 +6,7 @@ use shadelog_facts::{ItemKind, Keyword, Node, Relation, Symbol};
 use super::Writer;
 use crate::arena::{Id, List};
 use crate::check::program::{Holder, Meaning, VarInfo};
-use crate::syntax::ast::{Attribute, Decl, Function, VarId};
+use crate::syntax::ast::{Attribute, Decl, Function, VarId, Visibility};
 
 impl Writer<'_> {
     pub(super) fn declarations(&mut self) {
@@ -45,6 +45,10 @@ impl Writer<'_> {
             self.facts.item(node, kind);
             if declared.is_imported {
                 self.facts.imported(node);
+            }
+            if program.ast.visibility(declared.decl) == Visibility::Public {
+                let reason = self.facts.symbol("`public`");
+                self.facts.kept(node, reason);
             }
             if !matches!(declared.decl, Decl::Var(_)) {
                 self.name(node, name);

@@ -25,9 +25,15 @@ pub(crate) struct Ast {
     pub tokens: usize,
     /// The last statement of each block with `@if` that has joined the block around it.
     pub flag_block_ends: rustc_hash::FxHashSet<StmtId>,
+    /// The declarations that are marked `public` or `private`.
+    pub visibilities: rustc_hash::FxHashMap<Decl, Visibility>,
 }
 
 impl Ast {
+    pub fn visibility(&self, decl: Decl) -> Visibility {
+        self.visibilities.get(&decl).copied().unwrap_or_default()
+    }
+
     pub fn items<T>(&self, list: List<T>) -> impl DoubleEndedIterator<Item = Id<T>> + Clone {
         list.positions().map(|position| self.item(position))
     }
@@ -275,6 +281,32 @@ pub(crate) struct Import {
     pub path: Vec<Ident>,
     /// `None` for a wildcard.
     pub name: Option<Ident>,
+    pub visibility: Visibility,
+    /// Whether it is `public`, or has the `@publish` that wesl-rs had before that.
+    pub is_exported: bool,
+    /// Whether it stands under an `@if`.
+    pub is_conditional: bool,
+}
+
+impl Import {
+    pub fn new(path: Vec<Ident>, name: Option<Ident>) -> Self {
+        Self {
+            path,
+            name,
+            visibility: Visibility::Package,
+            is_exported: false,
+            is_conditional: false,
+        }
+    }
+}
+
+/// Which modules may use a declaration.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Visibility {
+    Private,
+    #[default]
+    Package,
+    Public,
 }
 
 /// One parsed file, after conditional translation.

@@ -29,6 +29,8 @@ pub(crate) struct Builder<'a> {
     prefix: Vec<Ident>,
     /// Whether the item being parsed has been pushed by itself, and not by a block within it.
     is_single: bool,
+    /// The `public` or `private` before the item being parsed.
+    visibility: Option<(Visibility, Span)>,
 }
 
 /// Longer module paths would make a tree of imports quadratic.
@@ -47,6 +49,7 @@ impl<'a> Builder<'a> {
             blocks,
             prefix,
             is_single: false,
+            visibility: None,
         }
     }
 
@@ -123,9 +126,11 @@ impl<'a> Builder<'a> {
     }
 
     pub fn end_item(&mut self, block: Mark, attributes: List<Attribute>, l: u32, r: u32) -> Mark {
-        if std::mem::take(&mut self.is_single)
-            && let Some((item, on_item, span)) = self.items.last_mut()
-        {
+        let is_single = std::mem::take(&mut self.is_single);
+        if is_single {
+            self.mark_items(block, attributes);
+        }
+        if is_single && let Some((item, on_item, span)) = self.items.last_mut() {
             (*on_item, *span) = (attributes, Span::new(l, r));
             match *item {
                 Item::Decl(Decl::Var(id)) => self.ast.vars[id].attributes = attributes,
@@ -145,6 +150,24 @@ impl<'a> Builder<'a> {
         block
     }
 
+    /// Gives the items of one statement, of which an `import` may have many, what precedes it.
+    fn mark_items(&mut self, block: Mark, attributes: List<Attribute>) {
+        let (visibility, word) = self.visibility.take().unwrap_or_default();
+        for (item, ..) in &mut self.items[self.blocks[block.0 as usize].1..] {
+            match item {
+                Item::Decl(decl) if visibility != Visibility::Package => {
+                    self.ast.visibilities.insert(*decl, visibility);
+                }
+                Item::Import(import) => {
+                    import.visibility = visibility;
+                    import.is_conditional = block.0 > 0;
+                    self.conditions.import(self.ast, import, attributes, word);
+                }
+                _ => {}
+            }
+        }
+    }
+
     pub fn end_items(&mut self, block: Mark) {
         self.blocks.truncate(block.0 as usize);
     }
@@ -156,8 +179,10 @@ impl<'a> Builder<'a> {
 
     pub fn visibility(&mut self, word: Ident) {
         let text = self.conditions.text(word.span);
-        if !matches!(text, "public" | "private") {
-            self.conditions.faults.push(stray_word(word.span, text));
+        match text {
+            "public" => self.visibility = Some((Visibility::Public, word.span)),
+            "private" => self.visibility = Some((Visibility::Private, word.span)),
+            _ => self.conditions.faults.push(stray_word(word.span, text)),
         }
     }
 
@@ -183,15 +208,16 @@ impl<'a> Builder<'a> {
             .copied()
             .chain([last])
             .collect();
-        self.item(Item::Import(Import {
-            path,
-            name: alias.or(Some(last)),
-        }));
+        self.item(Item::Import(Import::new(path, alias.or(Some(last)))));
     }
 
-    pub fn import_all(&mut self) {
+    pub fn import_all(&mut self, l: u32, r: u32) {
+        if self.prefix.is_empty() {
+            let message = "expected a module before `*`, as in `import package::noise::*;`";
+            return (self.conditions.faults).push(Fault::new(Span::new(l, r), message));
+        }
         let path = self.prefix.iter().take(LONGEST_PATH).copied().collect();
-        self.item(Item::Import(Import { path, name: None }));
+        self.item(Item::Import(Import::new(path, None)));
     }
 
     pub fn structure(&mut self, ident: Ident, members: Mark) -> Decl {
@@ -220,6 +246,9 @@ impl<'a> Builder<'a> {
             } = ast.vars[id];
             (attributes, ty.map_or(ident.span, |ty| ast.exprs[ty].span))
         });
+        if let Some((attributes, _)) = result {
+            self.conditions.forbid(self.ast, attributes, "a result");
+        }
         Decl::Function(self.ast.functions.push(Function {
             ident,
             attributes: List::EMPTY,
@@ -262,6 +291,19 @@ impl<'a> Builder<'a> {
     pub fn decorate(&mut self, attributes: List<Attribute>, stmt: StmtId) -> StmtId {
         self.ast.stmts[stmt].attributes = attributes;
         stmt
+    }
+
+    /// The body of a function or a statement, which could not do without it.
+    pub fn body(&mut self, attributes: List<Attribute>, block: StmtId) -> StmtId {
+        self.conditions.forbid(self.ast, attributes, "a body");
+        self.decorate(attributes, block)
+    }
+
+    /// The first or last part of a `for` header, unless it is turned off.
+    pub fn header_part(&mut self, attributes: List<Attribute>, stmt: StmtId) -> Option<StmtId> {
+        let (chain, end) = (&mut Chain::default(), self.ast.stmts[stmt].span.end);
+        let stays = self.conditions.keeps(self.ast, chain, attributes, end);
+        stays.then(|| self.decorate(attributes, stmt))
     }
 
     pub fn block(&mut self, statements: Mark, l: u32, r: u32) -> StmtId {
@@ -320,6 +362,7 @@ impl<'a> Builder<'a> {
         l: u32,
         r: u32,
     ) -> StmtId {
+        self.conditions.forbid(self.ast, attributes, "a body");
         let cases = self.enabled(cases, |ast, id: Id<Case>| {
             (ast.cases[id].attributes, ast.stmts[ast.cases[id].body].span)
         });

@@ -2,12 +2,15 @@
 
 use shadelog_facts::Symbol;
 
-use super::ast::{Ast, Attribute, Binary, ExprId, ExprKind};
+use super::ast::{Ast, Attribute, Binary, ExprId, ExprKind, Import, Visibility};
 use super::operator::{BinaryOp, UnaryOp};
 use crate::arena::List;
 use crate::fault::Fault;
 use crate::span::Span;
 use crate::{Host, limits};
+
+/// The attributes of an `import` are read for each name that it binds.
+const MOST_ON_IMPORT: usize = 16;
 
 /// Decides which nodes of one file stay.
 pub(crate) struct Conditions<'a> {
@@ -44,6 +47,10 @@ impl<'a> Conditions<'a> {
         let Some(attribute) = attributes.find(|a| self.names.contains(&a.name)) else {
             return true;
         };
+        if let Some(second) = attributes.find(|a| self.names.contains(&a.name)) {
+            let fault = Fault::new(second.span, "only one condition may stand here");
+            self.faults.push(fault.help("join them with `&&`"));
+        }
         let [is_if, _, is_else] = self.names.map(|name| name == attribute.name);
         if !is_if && before == Chain::Closed {
             self.faults.push(Fault::new(
@@ -64,6 +71,35 @@ impl<'a> Conditions<'a> {
             self.disabled.push(Span::new(attribute.span.end, end));
         }
         holds && !was_taken
+    }
+
+    /// Refuses a condition among the attributes of `what`, which cannot be left out.
+    #[inline]
+    pub fn forbid(&mut self, ast: &Ast, list: List<Attribute>, what: &str) {
+        let mut attributes = ast.items(list).map(|id| ast.attributes[id]);
+        if let Some(attribute) = attributes.find(|a| self.names.contains(&a.name)) {
+            let message = format!("a condition cannot stand on {what}");
+            self.faults.push(Fault::new(attribute.span, message));
+        }
+    }
+
+    /// Reads the attributes of `import`, and checks its visibility, which is the word at `word`.
+    pub fn import(&mut self, ast: &Ast, import: &mut Import, list: List<Attribute>, word: Span) {
+        for attribute in ast
+            .items(list)
+            .take(MOST_ON_IMPORT)
+            .map(|id| ast.attributes[id])
+        {
+            import.is_conditional |= self.names.contains(&attribute.name);
+            import.is_exported |= self.text(attribute.span) == "@publish";
+        }
+        let message = match import.visibility {
+            Visibility::Package => return,
+            Visibility::Private => "an import cannot be `private`: a bare one already is",
+            Visibility::Public if import.name.is_none() => "an import with `*` cannot be `public`",
+            Visibility::Public => return import.is_exported = true,
+        };
+        self.faults.push(Fault::new(word, message));
     }
 
     fn condition(&mut self, ast: &Ast, attribute: Attribute) -> bool {

@@ -33,20 +33,30 @@ impl Host for Project<'_> {
     }
 }
 
-const MODULES: [(&str, &str); 9] = [
+const MODULES: [(&str, &str); 15] = [
     (
         "package/light",
         "const POWER = 2; fn shade() -> i32 { return POWER; } fn spare() { wrong(); }",
     ),
-    ("package/again", "import package::light::shade;"),
+    ("package/again", "@publish import package::light::shade;"),
+    (
+        "package/tools",
+        "import package::light::{POWER, *}; private const max = 1; const SEED = 1; fn lit() { _ = shade(); }
+         public const OPEN = 4; @compute @workgroup_size(1) public fn run() {}",
+    ),
+    ("package/prelude", "public import package::tools::{OPEN, run};"),
+    ("package/rival", "const OPEN = 5; const max = 6;"),
+    ("library/api", "public const SHOWN = INNER; const INNER = 8;"),
+    ("constants", "const TAU = 6;"),
+    ("constants/units", "const KILO = 1000;"),
     ("package/entry", "@compute @workgroup_size(1) fn run() {}"),
     (
         "package/ping",
-        "import package::pong::{b, lost}; const a = 1; const c = b;",
+        "import package::pong::b; public import package::pong::lost; const a = 1; const c = b;",
     ),
     (
         "package/pong",
-        "import package::ping::{a, lost}; const b = a + 1;",
+        "import package::ping::a; public import package::ping::lost; const b = a + 1;",
     ),
     ("package/broken", "const a = ;"),
     ("package/flagged", "@if(OFF) const extra = 1;"),
@@ -91,6 +101,149 @@ fn a_declaration_hides_a_wildcard() {
         value("import package::light::*; const POWER = 5;", "POWER"),
         "5"
     );
+}
+
+#[test]
+fn a_wildcard_takes_only_what_is_visible() {
+    let tools = "import package::tools::*; fn f() { lit(); }";
+    assert_eq!(value(tools, "max(SEED, OPEN)"), "4");
+    assert_eq!(
+        value(&format!("import package::rival::*; {tools}"), "max"),
+        "6"
+    );
+    for (items, name) in [
+        (tools, "POWER"),
+        (tools, "shade"),
+        ("import library::api::*;", "INNER"),
+    ] {
+        let errors = refusal(lower(&format!("{items} fn g() {{ _ = {name}; }}")));
+        assert!(
+            errors.starts_with(&format!("[{name}] unknown name")),
+            "{errors}"
+        );
+    }
+}
+
+#[test]
+fn two_ways_to_one_declaration_do_not_collide() {
+    for imports in [
+        "import package::{tools::*, prelude::*};",
+        "import package::{tools::OPEN, prelude::OPEN};",
+        "import package::{tools::{OPEN, *}, rival::*};",
+        "@if(ON) import package::tools::{OPEN, run}; import package::tools::OPEN;",
+    ] {
+        assert_eq!(value(imports, "OPEN"), "4", "{imports}");
+    }
+    assert_eq!(value("import package::{tools::*, rival::*};", "SEED"), "1");
+}
+
+#[test]
+fn a_re_exported_entry_point_is_part_of_the_pipeline() {
+    let module = accepted(lower("public import package::prelude::{run, OPEN};"));
+    assert_eq!(rows(&module, Relation::EntryPoint, "ns"), ["run | compute"]);
+    assert_eq!(rows(&module, Relation::Kept, "n_"), ["OPEN", "run"]);
+}
+
+#[test]
+fn a_dependency_may_be_named_constants() {
+    let sum = "constants::TAU + constants::units::KILO + constants::SIZE";
+    assert_eq!(value("", sum), "1022");
+}
+
+#[test]
+fn what_the_specification_forbids_is_refused() {
+    let cases = [
+        (
+            "const a = package::tools::max;",
+            "[max]",
+            "declares it `private`",
+        ),
+        (
+            "const a = package::tools::POWER;",
+            "[POWER]",
+            "only imports it",
+        ),
+        (
+            "const a = library::api::INNER;",
+            "[INNER]",
+            "another package",
+        ),
+        (
+            "public import package::tools::SEED;",
+            "[SEED]",
+            "is not `public`",
+        ),
+        (
+            "public import package::tools::*;",
+            "[public]",
+            "cannot be `public`",
+        ),
+        (
+            "private import package::tools::SEED;",
+            "[private]",
+            "cannot be `private`",
+        ),
+        ("import *;", "[*]", "expected a module"),
+        (
+            "import package::tools::{SEED, SEED};",
+            "[SEED]",
+            "imported twice",
+        ),
+        (
+            "import package::{tools::OPEN, rival::OPEN};",
+            "[OPEN]",
+            "two places",
+        ),
+        (
+            "import package::tools::OPEN; const OPEN = 1;",
+            "[OPEN]",
+            "imported and declared",
+        ),
+        (
+            "import package::{tools::*, rival::*}; const a = OPEN + OPEN;",
+            "[OPEN]",
+            "ambiguous",
+        ),
+        (
+            "@fragment private fn f() {}",
+            "[f]",
+            "an entry point cannot",
+        ),
+        (
+            "@group(0) @binding(0) private var s: sampler;",
+            "[s]",
+            "a resource cannot",
+        ),
+        (
+            "@if(ON) @if(ON_TOO) const a = 1;",
+            "[@if(ON_TOO)]",
+            "only one condition",
+        ),
+        ("fn f() @if(ON) {}", "[@if(ON)]", "on a body"),
+        (
+            "fn f() -> @if(ON) u32 { return 1; }",
+            "[@if(ON)]",
+            "on a result",
+        ),
+    ];
+    for (text, place, words) in cases {
+        let errors = refusal(lower(text));
+        assert!(
+            errors.starts_with(place) && errors.contains(words),
+            "{errors}"
+        );
+        assert_eq!(errors.lines().count(), 1, "{errors}");
+    }
+}
+
+#[test]
+fn conditions_stand_in_a_for_header() {
+    let text = "fn f() {
+        for (@if(ON) var a = 0; a < 4; @if(OFF) missing++) {}
+        for (@if(OFF) var b = 0; ; @if(ON) missing()) { break; }
+    }
+    fn missing() {}";
+    assert_eq!(declared(text), ["a", "f", "missing"]);
 }
 
 #[test]
