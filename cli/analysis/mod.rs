@@ -59,10 +59,15 @@ impl<'a> Subject<'a> {
         found
     }
 
-    /// The facts of the module, under the first of its project's sets of flags.
+    /// The facts of the whole module, under the first of its project's sets of flags.
     pub fn lower(&self, wanted: Wanted) -> Result<Module, Failure> {
         let sets = self.workspace.flag_sets(&self.project, &self.file);
-        self.lower_with(&self.host(&sets[0]), wanted)
+        let module = self.lower_with(&self.host(&sets[0]), wanted)?;
+        if module.errors.is_empty() {
+            Ok(module)
+        } else {
+            Err(Failure::refusal(self.document.name(), module.errors))
+        }
     }
 
     /// Runs `work`. A fault of ours fails this module alone, not the run or the editor's server.
@@ -95,7 +100,8 @@ impl<'a> Subject<'a> {
             let found = findings::collect(ruleset.enabled(), &mut analysis, name, detail);
             findings::charge(analysis.database(), timings);
             let found = found.map_err(|stopped| stopped_on(name, *stopped))?;
-            let found = suppress::apply(&analysis.module().suppressions, found, ruleset);
+            let mut found = suppress::apply(&analysis.module().suppressions, found, ruleset);
+            found.extend(Failure::refusal(name, analysis.module().errors.clone()).0);
             analysis.recycle();
             Ok(found)
         })

@@ -1,6 +1,6 @@
 //! A lowered module: its facts, and the way back to what the user wrote.
 
-use crate::{Facts, Location, Node};
+use crate::{Facts, InputError, Location, Node};
 
 /// What a front end makes of its input.
 pub struct Module {
@@ -10,6 +10,8 @@ pub struct Module {
     pub origin: Box<dyn Origin>,
     /// The stretches of text in which the author has turned a lint off.
     pub suppressions: Vec<Suppression>,
+    /// The faults that the front end went on past. The rows state what it could still make out.
+    pub errors: Vec<InputError>,
 }
 
 impl Module {

@@ -27,6 +27,7 @@ fn analyse(rules: &Rules) -> Analysis<'_> {
         facts: Facts::new(rules.all_facts()),
         origin: Box::new(Numbered),
         suppressions: Vec::new(),
+        errors: Vec::new(),
     };
     Analysis::new(
         rules,

@@ -42,6 +42,7 @@ pub fn lower(name: &str, ir: &Arc<Ir>, wanted: Wanted) -> Result<Module, InputEr
         facts: lowering.facts,
         origin: Box::new(Listed::new(name, Arc::clone(ir), lowering.extras)),
         suppressions: Vec::new(),
+        errors: Vec::new(),
     })
 }
 

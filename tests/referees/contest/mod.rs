@@ -41,6 +41,7 @@ fn compute<'a>(facts: Facts, goals: impl Iterator<Item = (&'a str, usize)>) -> A
         facts,
         origin: Box::new(Nowhere),
         suppressions: Vec::new(),
+        errors: Vec::new(),
     };
     // Selecting nothing leaves `requested` empty, as it is for the built-in lints.
     let mut analysis = Analysis::new(rules, &rules.select([]), module);

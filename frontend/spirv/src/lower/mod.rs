@@ -59,6 +59,7 @@ fn finish(mut facts: Facts, places: Places) -> Module {
         facts,
         origin: Box::new(places),
         suppressions: Vec::new(),
+        errors: Vec::new(),
     }
 }
 

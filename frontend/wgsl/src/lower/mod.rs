@@ -43,6 +43,7 @@ pub(crate) fn lower(mut program: Program, mut facts: Facts) -> Result<Module, In
             type_names,
         }),
         suppressions,
+        errors: Vec::new(),
     })
 }
 
