@@ -11,7 +11,16 @@ use crate::template::{Piece, pieces};
 
 const ON_DECLARATIONS: &[&str] = &["lint", "public", "quiet"];
 const ON_RULES: &[&str] = &["message", "note", "help", "ask"];
-const LINT_KEYS: [&str; 5] = ["severity", "message", "help", "label", "default"];
+const LINT_KEYS: [&str; 8] = [
+    "severity",
+    "message",
+    "help",
+    "label",
+    "default",
+    "flag_sets",
+    "libraries",
+    "since",
+];
 /// Names that mean something else wherever a lint can be named.
 const RESERVED: [&str; 2] = ["all", "invalid_input"];
 
@@ -163,6 +172,12 @@ impl<'p> Checker<'p> {
                 }
                 "default" if !matches!(text, "on" | "off") => {
                     self.error(span, "the default must be \"on\" or \"off\"")
+                }
+                "flag_sets" if !matches!(text, "any" | "all") => {
+                    self.error(span, "`flag_sets` must be \"any\" or \"all\"")
+                }
+                "libraries" if !matches!(text, "check" | "skip") => {
+                    self.error(span, "`libraries` must be \"check\" or \"skip\"")
                 }
                 _ => self.placeholders(argument, "column", &columns),
             }

@@ -54,6 +54,24 @@ impl<'r> Lint<'r> {
         self.setting("default") != Some("off")
     }
 
+    /// Whether a finding counts only if it arises under every set of flags.
+    pub fn needs_all_flag_sets(self) -> bool {
+        // Rule files of the first release could say so by their lint's name alone.
+        let by_name = || self.name().starts_with("unused_");
+        self.setting("flag_sets")
+            .map_or_else(by_name, |sets| sets == "all")
+    }
+
+    /// Whether it is silent in a file that other modules import, as it cannot see all of them.
+    pub fn skips_libraries(self) -> bool {
+        self.setting("libraries") == Some("skip")
+    }
+
+    /// The release that added it, unless that was the first.
+    pub fn since(self) -> Option<&'r str> {
+        self.setting("since")
+    }
+
     /// The text of `key = "…"` in its annotation, placeholders and all.
     pub fn setting(self, key: &str) -> Option<&'r str> {
         Some(self.relation.annotation("lint")?.argument(key)?.text)
