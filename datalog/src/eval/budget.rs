@@ -2,9 +2,10 @@
 
 use crate::{Diagnostic, Program, RelationId, Span, limits};
 
-/// What rules may still use. Each count has run out when it is negative.
+/// What rules may still use.
+#[derive(Clone, Copy)]
 pub struct Budget {
-    limit: u32,
+    pub limit: u32,
     pub rows: i64,
     pub work: i64,
     pub text: i64,
@@ -45,12 +46,16 @@ impl Budget {
 
     #[inline(always)]
     pub fn spend_rows(&mut self, count: usize, arity: usize) -> Result<(), Halt> {
-        self.rows -= (count * arity.div_ceil(limits::COLUMNS_PER_ROW)) as i64;
-        if self.rows < 0 {
-            Err(Halt::Rows)
-        } else {
-            Ok(())
+        let left = self.rows - weight(count, arity);
+        if left < 0 {
+            return Err(Halt::Rows);
         }
+        self.rows = left;
+        Ok(())
+    }
+
+    pub fn refund_rows(&mut self, count: u32, arity: usize) {
+        self.rows += weight(count as usize, arity);
     }
 
     /// The error for a rule of `relation`, written at `span`, that went over the budget.
@@ -79,4 +84,9 @@ impl Budget {
         Diagnostic::error(span, message)
             .help(format!("{cause}, or raise the limit with `--row-limit`"))
     }
+}
+
+#[inline(always)]
+fn weight(rows: usize, arity: usize) -> i64 {
+    rows as i64 * arity.div_ceil(limits::COLUMNS_PER_ROW) as i64
 }

@@ -7,7 +7,6 @@ use super::set::RowSet;
 use super::{Database, Stopped};
 use crate::plan::{Key, Step};
 use crate::program::{List, RelationId, RuleId, Stratum};
-use crate::{Diagnostic, quote};
 
 /// What is known of a relation's rows.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,14 +37,14 @@ struct Task<'p> {
 }
 
 impl<'p> Database<'p> {
-    /// Gives `relation` all of its rows, computing only what that takes.
+    /// Gives `relation` all of its rows, computing only what that takes. After an error, the
+    /// relations that do not need the stopped rule can still be computed.
     pub fn compute(&mut self, relation: RelationId) -> Result<(), Stopped> {
         if self.status[relation.index()] != Status::Pending {
             return Ok(());
         }
-        self.stopped.clone().map_or(Ok(()), Err)?;
         if !self.stratum(relation).constant.is_set() {
-            return self.complete(relation);
+            return self.attempting(|this| this.complete(relation));
         }
         // These rows may be inherited, so a limit that counted them would depend on earlier runs.
         let budget = std::mem::take(&mut self.budget);
@@ -55,16 +54,35 @@ impl<'p> Database<'p> {
     }
 
     fn complete(&mut self, relation: RelationId) -> Result<(), Stopped> {
-        let mut task = self.start(relation)?;
         let mut waiting = Vec::with_capacity(16);
+        let mut current = relation;
+        self.descend(&mut current, &mut waiting)
+            .inspect_err(|reason| {
+                let upper = waiting.iter().map(|&(relation, _)| relation);
+                upper
+                    .chain([current])
+                    .for_each(|relation| self.abandon(relation, reason));
+            })
+    }
+
+    /// Completes `current`, which meanwhile names the relation being worked on, with those that
+    /// need it `waiting`.
+    #[inline(always)]
+    fn descend(
+        &mut self,
+        current: &mut RelationId,
+        waiting: &mut Vec<(RelationId, Task<'p>)>,
+    ) -> Result<(), Stopped> {
+        let mut task = self.start(*current)?;
         loop {
             match self.proceed(&mut task)? {
                 Some(lower) if self.stratum(lower).constant.is_set() => self.compute(lower)?,
                 Some(lower) => {
-                    waiting.push(std::mem::replace(&mut task, self.start(lower)?));
+                    waiting.push((std::mem::replace(current, lower), task));
+                    task = self.start(lower)?;
                 }
                 None => match waiting.pop() {
-                    Some(upper) => task = upper,
+                    Some(upper) => (*current, task) = upper,
                     None => return Ok(()),
                 },
             }
@@ -140,6 +158,7 @@ impl<'p> Database<'p> {
     /// Starts on the stratum of `relation`, with the rows that no rule gives.
     #[inline(always)]
     fn start(&mut self, relation: RelationId) -> Result<Task<'p>, Stopped> {
+        self.failure(relation)?;
         let (data, stratum) = (&self.program.data, self.stratum(relation));
         let members = &data.relation_ids[stratum.relations];
         let fertile = stratum.states_facts.is_set() || self.has_given_rows;
@@ -246,11 +265,16 @@ impl<'p> Database<'p> {
         steps: &[Step],
         keys: &[Key],
     ) -> Result<bool, Stopped> {
+        let work = self.budget.work;
         let outcome = match self.costs {
             None => self.run(steps, keys),
             Some(_) => self.run_timed(rule, steps, keys),
         };
-        outcome.map_err(|halt| self.halted(halt, rule))
+        outcome.map_err(|halt| {
+            // A proof is no part of a computation, so nothing else would give its steps back.
+            self.budget.work = work;
+            self.halted(halt, rule)
+        })
     }
 
     #[cold]
@@ -264,32 +288,5 @@ impl<'p> Database<'p> {
             cost.rows += u64::from(self.tables[head].len - rows);
         }
         outcome
-    }
-
-    #[cold]
-    fn halted(&mut self, halt: Halt, rule: RuleId) -> Stopped {
-        let (program, rule) = (self.program, self.program.rule(rule));
-        let failed = |literal: u32, what: &str| {
-            Diagnostic::error(
-                program.data.literals[literal].span,
-                format!("a rule for `{}` {what}", rule.head().name()),
-            )
-        };
-        self.stop(match halt {
-            Halt::DivisionByZero(literal) => {
-                failed(literal, "divides by zero").help("test the divisor with `!= 0`")
-            }
-            Halt::NotANumber(literal, symbol) => {
-                let text: String = self.symbols.text(symbol).chars().take(60).collect();
-                failed(
-                    literal,
-                    &format!("cannot read {} as a number", quote(&text)),
-                )
-                .help("test the text with `match` first")
-            }
-            _ => self
-                .budget
-                .explain(halt, program, rule.head().id(), rule.span()),
-        })
     }
 }

@@ -42,6 +42,17 @@ impl Indexes {
         index
     }
 
+    /// Empties those of the relations that are `gone`.
+    pub fn forget(&mut self, gone: impl Fn(RelationId) -> bool) {
+        for &number in &self.in_use {
+            if let Some(index) = &mut self.slots[number as usize]
+                && index.relation.is_some_and(&gone)
+            {
+                index.clear();
+            }
+        }
+    }
+
     /// Empties all but those of the relations that `stay`.
     pub fn clear(&mut self, stay: impl Fn(RelationId) -> bool) {
         for number in self.in_use.drain(..) {

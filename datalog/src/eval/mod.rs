@@ -3,6 +3,7 @@
 mod access;
 mod budget;
 mod equivalence;
+mod failure;
 mod fixpoint;
 mod functions;
 mod index;
@@ -57,8 +58,8 @@ pub struct Database<'p> {
     patterns: functions::Patterns,
     provers: proof::Provers,
     budget: Budget,
-    /// Once stopped, a stratum is half computed, so no more can be.
-    stopped: Option<Stopped>,
+    /// The strata that were given up, and why.
+    failures: FxHashMap<u32, Stopped>,
     costs: Option<Vec<Cost>>,
 }
 
@@ -132,7 +133,7 @@ impl<'p> Database<'p> {
             patterns: functions::Patterns::default(),
             provers: scaffold.provers,
             budget: Budget::default(),
-            stopped: None,
+            failures: FxHashMap::default(),
             costs: None,
         }
     }
@@ -180,7 +181,7 @@ impl<'p> Database<'p> {
                 );
             }
         } else {
-            // Rows beyond the limit stop the first computation instead.
+            // Rows beyond the limit stop its computation instead.
             _ = cells
                 .chunks_exact(table.arity)
                 .try_for_each(|row| self.add(relation, row));
@@ -199,6 +200,7 @@ impl<'p> Database<'p> {
             self.has_given_rows = true;
         }
         self.put(relation, row)
+            .inspect_err(|reason| self.abandon(relation, reason))
     }
 
     fn put(&mut self, relation: RelationId, row: &[u32]) -> Result<(), Stopped> {
@@ -206,10 +208,10 @@ impl<'p> Database<'p> {
         if !data.equivalence.is_set() {
             self.tables[relation.index()].insert(row);
         } else if let Err(excess) = self.merge(relation, row[0], row[1]) {
-            return Err(self.stop(
-                self.budget
-                    .explain(excess, self.program, relation, data.span),
-            ));
+            let reason = self
+                .budget
+                .explain(excess, self.program, relation, data.span);
+            return Err(reason.into());
         }
         self.tables[relation.index()].publish();
         Ok(())
@@ -264,9 +266,5 @@ impl<'p> Database<'p> {
     /// The symbol for `text`.
     pub fn intern(&mut self, text: &str) -> Symbol {
         self.symbols.intern(text)
-    }
-
-    fn stop(&mut self, reason: Diagnostic) -> Stopped {
-        self.stopped.insert(reason.into()).clone()
     }
 }

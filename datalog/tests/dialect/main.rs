@@ -2,6 +2,7 @@
 
 mod errors;
 mod evaluation;
+mod failures;
 mod limits;
 mod meaning;
 mod names;
