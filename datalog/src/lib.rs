@@ -21,6 +21,7 @@
 //! ```
 
 mod check;
+mod demand;
 mod eval;
 mod limits;
 mod operator;

@@ -23,6 +23,8 @@ pub(crate) const LITERALS: usize = 400;
 pub(crate) const PROGRAM_LITERALS: usize = 1_000_000;
 /// The pairs of literals that the planner may weigh against each other.
 pub(crate) const PLANNING: usize = 50_000_000;
+/// The relations on demand that may ask one another in a chain. Any above them are computed whole.
+pub(crate) const DEMAND_DEPTH: u32 = 64;
 /// The distinct constants of all rules. Those of facts do not count.
 pub(crate) const CONSTANTS: usize = 10_000;
 /// The mistakes after which a file is not read further.

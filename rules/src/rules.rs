@@ -101,7 +101,7 @@ impl Rules {
         let lints = program.relations().filter_map(Lint::of);
         Self {
             lints: lints.map(Lint::id).collect(),
-            talkative: program.relations().map(|_| OnceLock::new()).collect(),
+            talkative: vec![OnceLock::new(); program.relation_bound()],
             scaffolds: Mutex::default(),
             program,
         }

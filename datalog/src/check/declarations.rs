@@ -8,7 +8,7 @@ use crate::syntax::ast::{Declaration, Directive, Item};
 use crate::{Diagnostic, Span, limits};
 
 impl RelationData {
-    pub(super) fn new(span: Span, columns: List<ColumnData>) -> Self {
+    pub(crate) fn new(span: Span, columns: List<ColumnData>) -> Self {
         let (name, doc, annotations, public, equivalence) = Default::default();
         let (facts, rules, reads, stratum, triggers) = Default::default();
         Self {
@@ -24,6 +24,8 @@ impl RelationData {
             reads,
             stratum,
             triggers,
+            extent: Default::default(),
+            modes: List::default(),
         }
     }
 }

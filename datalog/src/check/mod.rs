@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 
 use crate::program::{FactData, FileData, Operand, Primitive, RelationId, RuleData};
 use crate::syntax::{self, ast};
-use crate::{Diagnostic, Level, Program, Source, Span, limits, plan};
+use crate::{Diagnostic, Level, Program, Source, Span, demand, limits};
 use names::Names;
 use types::Types;
 
@@ -83,12 +83,13 @@ pub fn extend(
         ..
     } = checker;
     strata::stratify(&mut program, base, &mut diagnostics);
+    demand::check(&program, base, &mut diagnostics);
     diagnostics.extend(check(&program));
 
     let mut sound = diagnostics
         .iter()
         .all(|diagnostic| diagnostic.level == Level::Warning);
-    if sound && let Err(error) = plan::plan_all(&mut program, base) {
+    if sound && let Err(error) = demand::plan(&mut program, base) {
         diagnostics.push(*error);
         sound = false;
     }

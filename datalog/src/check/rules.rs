@@ -257,6 +257,7 @@ impl<'s> Checker<'s> {
             consults: List::default(),
             plan: List::default(),
             distinct: false.into(),
+            requests: List::default(),
         });
     }
 

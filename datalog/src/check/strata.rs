@@ -164,6 +164,7 @@ fn add_stratum(data: &mut Data, members: &[RelationId], edges: &[Vec<Edge>]) {
         recursive,
         constant,
         states_facts,
+        demand: Default::default(),
     }]);
 }
 

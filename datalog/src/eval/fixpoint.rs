@@ -43,6 +43,9 @@ impl<'p> Database<'p> {
         if self.status[relation.index()] != Status::Pending {
             return Ok(());
         }
+        if self.program.data.relations[relation.0].grows() {
+            return self.attempting(|this| this.demand_all(this.stratum(relation)));
+        }
         if !self.stratum(relation).constant.is_set() {
             return self.attempting(|this| this.complete(relation));
         }
@@ -77,6 +80,9 @@ impl<'p> Database<'p> {
         loop {
             match self.proceed(&mut task)? {
                 Some(lower) if self.stratum(lower).constant.is_set() => self.compute(lower)?,
+                Some(lower) if self.program.data.relations[lower.0].grows() => {
+                    self.compute(lower)?
+                }
                 Some(lower) => {
                     waiting.push((std::mem::replace(current, lower), task));
                     task = self.start(lower)?;
@@ -100,6 +106,7 @@ impl<'p> Database<'p> {
                     if !std::mem::replace(&mut task.fertile, true) {
                         self.touched.extend(members);
                     }
+                    self.request(*rule)?;
                     self.apply_base(*rule)?;
                 }
                 Readiness::Dead => {}
@@ -111,12 +118,12 @@ impl<'p> Database<'p> {
             while let [rule, rest @ ..] = task.recursive {
                 self.live[rule.index()] = match self.readiness(*rule) {
                     Readiness::Needs(lower) => return Ok(Some(lower)),
-                    Readiness::Ready => true,
+                    Readiness::Ready => self.request(*rule).map(|()| true)?,
                     Readiness::Dead => false,
                 };
                 task.recursive = rest;
             }
-            self.saturate(members)?;
+            self.saturate(task.stratum, members)?;
         }
         for member in members.iter().map(|member| member.index()) {
             self.status[member] = Status::Empty;
@@ -176,7 +183,7 @@ impl<'p> Database<'p> {
 
     /// Adds the facts that the program states for `relation`, after any that were given.
     #[inline(never)]
-    fn state_facts(&mut self, relation: RelationId) -> Result<(), Stopped> {
+    pub(super) fn state_facts(&mut self, relation: RelationId) -> Result<(), Stopped> {
         let data = &self.program.data;
         let table = &mut self.tables[relation.index()];
         if table.len > 0 {
@@ -195,7 +202,7 @@ impl<'p> Database<'p> {
 
     /// Runs rounds until one adds nothing. A round touches only the relations that changed.
     #[inline(never)]
-    fn saturate(&mut self, members: &[RelationId]) -> Result<(), Stopped> {
+    fn saturate(&mut self, stratum: &Stratum, members: &[RelationId]) -> Result<(), Stopped> {
         let data = &self.program.data;
         let mut grown: Vec<_> = members
             .iter()
@@ -215,6 +222,7 @@ impl<'p> Database<'p> {
                 (table.fresh, table.visible) = (table.visible, len);
                 table.history().rounds.push((round, len));
             }
+            self.fire(stratum.demand.asking)?;
             for relation in &changed {
                 for trigger in &data.triggers[data.relations[relation.0].triggers] {
                     if !self.live[trigger.rule.index()] {
@@ -252,7 +260,7 @@ impl<'p> Database<'p> {
     }
 
     #[inline]
-    fn apply(&mut self, rule: RuleId, plan: List<Step>) -> Result<(), Stopped> {
+    pub(super) fn apply(&mut self, rule: RuleId, plan: List<Step>) -> Result<(), Stopped> {
         let code = &self.program.code;
         self.run_for(rule, &code.steps[plan], &code.keys).map(drop)
     }

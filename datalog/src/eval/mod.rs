@@ -2,6 +2,7 @@
 
 mod access;
 mod budget;
+mod demand;
 mod equivalence;
 mod failure;
 mod fixpoint;
@@ -57,6 +58,7 @@ pub struct Database<'p> {
     aggregates: FxHashMap<Box<[u32]>, Option<u32>>,
     patterns: functions::Patterns,
     provers: proof::Provers,
+    demands: demand::Demands,
     budget: Budget,
     /// The strata that were given up, and why.
     failures: FxHashMap<u32, Stopped>,
@@ -132,6 +134,7 @@ impl<'p> Database<'p> {
             aggregates: FxHashMap::default(),
             patterns: functions::Patterns::default(),
             provers: scaffold.provers,
+            demands: demand::Demands::default(),
             budget: Budget::default(),
             failures: FxHashMap::default(),
             costs: None,
@@ -220,7 +223,7 @@ impl<'p> Database<'p> {
     /// The rows that `relation` has so far: all of them after [`Database::compute`].
     pub fn rows(&self, relation: RelationId) -> impl ExactSizeIterator<Item = &[u32]> + Clone {
         let table = &self.tables[relation.index()];
-        (0..table.len).map(|row| table.row(row))
+        (0..table.len).map(move |row| table.row(self.demands.row_of(Fact { relation, row })))
     }
 
     /// The facts that `relation` has so far.
@@ -230,12 +233,12 @@ impl<'p> Database<'p> {
 
     /// The cells of `fact`.
     pub fn cells(&self, fact: Fact) -> &[u32] {
-        self.tables[fact.relation.index()].row(fact.row)
+        self.tables[fact.relation.index()].row(self.demands.row_of(fact))
     }
 
     /// The facts that match `pattern`, computing its relation if need be.
     pub fn matching(&mut self, pattern: &Pattern) -> Result<Vec<Fact>, Stopped> {
-        self.compute(pattern.relation)?;
+        self.compute_for(pattern.relation, &pattern.cells)?;
         let fits =
             |(cell, wanted): (&u32, &Option<u32>)| wanted.is_none_or(|wanted| wanted == *cell);
         let matches = |fact: &Fact| self.cells(*fact).iter().zip(&pattern.cells).all(fits);

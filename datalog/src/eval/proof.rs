@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 use super::fixpoint::Readiness;
 use super::{Database, Fact, Stopped};
 use crate::plan::{self, Action, Code, Goal, Key, Plan, Step};
-use crate::{Annotation, Pattern, RelationId, RuleId, Span};
+use crate::program::Operand;
+use crate::{Annotation, Pattern, RelationId, RuleId, Span, demand};
 
 /// The last step of a proof.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -90,11 +91,13 @@ impl Database<'_> {
         {
             return Ok(derivation);
         }
+        self.put_in_order(fact)?;
+        let row = self.demands.row_of(fact);
         let given: Vec<_> = self.cells(fact).iter().copied().map(Some).collect();
         let history = self.tables[fact.relation.index()].history.as_deref();
         let rounds = history.map_or(&[][..], |history| &history.rounds);
         let round = rounds
-            .get(rounds.partition_point(|&(_, end)| end <= fact.row))
+            .get(rounds.partition_point(|&(_, end)| end <= row))
             .map(|&(round, _)| round);
         for rule in self.program.relation(fact.relation).rules() {
             if !matches!(self.readiness(rule.id()), Readiness::Ready) {
@@ -121,16 +124,20 @@ impl Database<'_> {
         let Some(atom) = data.literals[ask.data.asked].first() else {
             return Ok(None);
         };
-        let cell = |operand: &crate::program::Operand| match operand.constant() {
+        let cell = |operand: &Operand| match operand.constant() {
             Some(constant) => Some(self.registers[plan::Register(constant)]),
             None => operand.variable().map(|variable| step.variables[variable]),
         };
         let given: Vec<_> = data.operands[atom.operands].iter().map(cell).collect();
+        if data.relations[atom.relation.0].grows() {
+            self.compute_for(atom.relation, &given)?;
+        }
         for rule in self.program.relation(atom.relation).rules() {
-            if self.prepare(rule.id())?
-                && let Some(derivation) = self.prove(rule.id(), &given)?
-            {
-                return Ok(Some(derivation));
+            if self.prepare(rule.id())? {
+                self.request(rule.id())?;
+                if let Some(derivation) = self.prove(rule.id(), &given)? {
+                    return Ok(Some(derivation));
+                }
             }
         }
         Ok(None)
@@ -138,8 +145,7 @@ impl Database<'_> {
 
     /// How far each rule gets toward a row that matches `pattern`, given that none does.
     pub fn why_not(&mut self, pattern: &Pattern) -> Result<Vec<Attempt>, Stopped> {
-        let data = &self.program.data;
-        self.compute(pattern.relation)?;
+        self.compute_for(pattern.relation, &pattern.cells)?;
         let mut attempts = Vec::new();
         for rule in self
             .program
@@ -147,14 +153,29 @@ impl Database<'_> {
             .rules()
             .map(|rule| rule.id())
         {
-            for lower in [data.rules[rule.0].gates, data.rules[rule.0].consults] {
-                data.relation_ids[lower]
-                    .iter()
-                    .try_for_each(|&relation| self.compute(relation))?;
-            }
+            self.compute_atoms(rule, &pattern.cells)?;
             attempts.extend(self.attempt(rule, &pattern.cells)?);
         }
         Ok(attempts)
+    }
+
+    /// Computes every row that an atom of `rule` could match, with the `given` cells in its head.
+    fn compute_atoms(&mut self, rule: RuleId, given: &[Option<u32>]) -> Result<(), Stopped> {
+        let data = &self.program.data;
+        let rule = &data.rules[rule.0];
+        let cell = |operand: &Operand| match operand.constant() {
+            Some(constant) => Some(data.constants[constant].cell),
+            None => {
+                let mut head = data.operands[rule.arguments].iter().zip(given);
+                head.find_map(|(other, cell)| cell.filter(|_| other == operand))
+            }
+        };
+        for atom in demand::atoms(data, rule.body) {
+            let atom = &data.literals[atom];
+            let cells: Vec<_> = data.operands[atom.operands].iter().map(cell).collect();
+            self.compute_for(atom.relation, &cells)?;
+        }
+        Ok(())
     }
 
     fn attempt(&mut self, rule: RuleId, given: &[Option<u32>]) -> Result<Option<Attempt>, Stopped> {
@@ -190,7 +211,7 @@ impl Database<'_> {
     }
 
     /// Computes what `rule` reads, and says whether it can hold at all.
-    fn prepare(&mut self, rule: RuleId) -> Result<bool, Stopped> {
+    pub(super) fn prepare(&mut self, rule: RuleId) -> Result<bool, Stopped> {
         loop {
             match self.readiness(rule) {
                 Readiness::Needs(relation) => self.compute(relation)?,
@@ -262,6 +283,7 @@ impl Database<'_> {
                     relation,
                     row: self.registers[row],
                 })
+                .map(|place| self.demands.fact_at(place))
                 .collect(),
             variables: plan
                 .variables

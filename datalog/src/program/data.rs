@@ -3,6 +3,7 @@
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
 use super::{List, Text, pools, records};
+use crate::demand::{Extent, Firing, Mode, Request, Schedule};
 use crate::operator::Operator;
 use crate::plan::Step;
 use crate::{Layer, Span};
@@ -29,6 +30,9 @@ pools! {
         directives: DirectiveData,
         strata: Stratum,
         triggers: Trigger,
+        modes: Mode,
+        requests: Request,
+        firings: Firing,
         relation_ids: RelationId,
         rule_ids: RuleId,
         type_ids: TypeId,
@@ -71,6 +75,9 @@ records! {
         stratum: u32,
         /// What to run when it gains rows.
         triggers: List<Trigger>,
+        extent: Extent,
+        /// The ways in which other strata can ask for its rows, if it is on demand.
+        modes: List<Mode>,
     }
 
     struct ColumnData {
@@ -103,6 +110,8 @@ records! {
         plan: List<Step>,
         /// Whether `plan` never gives the same row twice.
         distinct: Flag,
+        /// What it asks once of the relations on demand, which are not among its gates.
+        requests: List<Request>,
     }
 
     /// A part of a body. Expressions are flattened, so that each operator is a literal.
@@ -160,6 +169,7 @@ records! {
         constant: Flag,
         /// Whether any of its relations has facts.
         states_facts: Flag,
+        demand: Schedule,
     }
 
     /// A recursive rule, planned to start from the new rows of one of its atoms.
@@ -172,7 +182,10 @@ records! {
 impl RelationData {
     /// Whether all of its rows come from outside.
     pub fn is_input(&self) -> bool {
-        self.rules.is_empty() && self.facts.is_empty() && !self.equivalence.is_set()
+        self.rules.is_empty()
+            && self.facts.is_empty()
+            && !self.equivalence.is_set()
+            && !self.grows()
     }
 }
 

@@ -11,6 +11,7 @@ pub use data::{ArgumentKind, Direction, Primitive, RelationId, RuleId};
 pub(crate) use pool::{List, Pool, Text, pools, records};
 pub use view::{Annotation, Argument, Column, Directive, Relation, Rule, Type, Variable};
 
+use crate::demand::Extent;
 use crate::plan::Code;
 use crate::{Layer, Source, Span, Symbols};
 
@@ -26,8 +27,15 @@ pub struct Program {
 
 impl Program {
     /// Every relation, in order of declaration.
-    pub fn relations(&self) -> impl ExactSizeIterator<Item = Relation<'_>> {
-        (0..self.data.relations.len() as u32).map(|id| self.relation(RelationId(id)))
+    pub fn relations(&self) -> impl Iterator<Item = Relation<'_>> {
+        let all = (0..).zip(self.data.relations.iter());
+        all.filter(|(_, relation)| relation.extent != Extent::Keys)
+            .map(|(id, _)| self.relation(RelationId(id)))
+    }
+
+    /// A number above every [`RelationId::index`]. Not all below it are of declared relations.
+    pub fn relation_bound(&self) -> usize {
+        self.data.relations.len()
     }
 
     /// The relation with this id.
@@ -51,8 +59,8 @@ impl Program {
     }
 
     /// Every rule. One with several heads or with disjunctions counts once for each alternative.
-    pub fn rules(&self) -> impl ExactSizeIterator<Item = Rule<'_>> {
-        (0..self.data.rules.len() as u32).map(|id| self.rule(RuleId(id)))
+    pub fn rules(&self) -> impl Iterator<Item = Rule<'_>> {
+        self.relations().flat_map(Relation::rules)
     }
 
     /// The rule with this id.

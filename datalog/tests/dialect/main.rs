@@ -1,5 +1,6 @@
 //! The language, as text in and text out.
 
+mod demand;
 mod errors;
 mod evaluation;
 mod failures;

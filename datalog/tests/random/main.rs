@@ -1,6 +1,7 @@
 //! Random programs give the rows that a naive evaluator gives, whatever the order of their bodies
 //! and facts, and every step of their proofs can be checked.
 
+mod demand;
 mod generate;
 mod model;
 mod naive;

@@ -37,6 +37,8 @@ impl Emitter<'_, '_> {
         let action = match keys.len() {
             0 if view == View::Delta => Action::Delta,
             0 => Action::Scan,
+            1 if relation.grows() && negated => Action::Probe,
+            1 if relation.grows() => Action::ProbeOne,
             1 if negated || !(needs_row || self.is_recursive(atom)) => Action::Member,
             1 => Action::ProbeOne,
             _ if whole && !relation.is_input() && !relation.equivalence.is_set() => Action::Find,

@@ -109,7 +109,9 @@ pub fn plan(
     // A proof has to say which step fails, so it skips none.
     if !matches!(goal, Goal::Prove(_)) {
         let stratum = |relation: RelationId| program.data.relations[relation.0].stratum;
-        let is_complete = |relation| stratum(relation) != stratum(rule.head);
+        let is_complete = |relation: RelationId| {
+            stratum(relation) != stratum(rule.head) && !program.data.relations[relation.0].grows()
+        };
         sieves::add(&mut drafts, &code.keys, program, catalog, is_complete);
     }
     cuts::link(&mut drafts);

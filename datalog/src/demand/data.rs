@@ -1,0 +1,102 @@
+//! What a program stores about demand.
+
+use bytemuck::{CheckedBitPattern, NoUninit};
+
+use crate::program::{List, RelationData, RelationId, RuleId, records};
+
+/// How much of a relation is computed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u32)]
+pub(crate) enum Extent {
+    /// All of it, at once.
+    #[default]
+    Whole,
+    /// The rows that have been asked for.
+    OnDemand,
+    /// It holds keys that have been asked for, and no file declares it.
+    Keys,
+}
+
+records! {
+    /// A way to ask for rows: by their values in some columns.
+    struct Mode {
+        columns: [u32; 2],
+        /// The values that have been asked for.
+        keys: RelationId,
+    }
+
+    /// A rule that finds keys for a lower stratum. They are passed on to `keys`.
+    struct Request {
+        rule: RuleId,
+        keys: RelationId,
+    }
+
+    /// A trigger of a rule that demand has added.
+    struct Firing {
+        trigger: u32,
+        /// The relation whose new rows it starts from.
+        delta: RelationId,
+        /// It is of use only if this rule is live.
+        serves: RuleId,
+        /// The keys that `serves` answers, if any.
+        guard: Link,
+        /// Where its rows are passed on to, if it is a request.
+        passes_to: Link,
+    }
+
+    /// A relation, or none.
+    struct Link {
+        id: u32,
+    }
+
+    #[derive(Default)]
+    struct Schedule {
+        /// On demand, the relations of keys. The first has no columns, and asks for every row.
+        keys: List<RelationId>,
+        /// On demand, what finds more keys. Otherwise, the requests that read the stratum's rows.
+        asking: List<Firing>,
+        /// On demand, what finds rows.
+        answering: List<Firing>,
+        /// The longest chain of strata on demand that ends at or below this one.
+        depth: u32,
+    }
+}
+
+impl Mode {
+    pub fn new(columns: u64, keys: RelationId) -> Self {
+        let columns = [columns as u32, (columns >> 32) as u32];
+        Self { columns, keys }
+    }
+
+    /// A bit for each of its columns.
+    pub fn columns(self) -> u64 {
+        u64::from(self.columns[1]) << 32 | u64::from(self.columns[0])
+    }
+}
+
+/// The `items` at the positions that have a bit in `columns`.
+pub(crate) fn select<T: Copy>(columns: u64, items: &[T]) -> impl Iterator<Item = T> + Clone {
+    let chosen = move |(column, &item)| (columns >> column & 1 == 1).then_some(item);
+    items.iter().enumerate().filter_map(chosen)
+}
+
+impl Link {
+    pub fn get(self) -> Option<RelationId> {
+        (self.id != u32::MAX).then_some(RelationId(self.id))
+    }
+}
+
+impl From<Option<RelationId>> for Link {
+    fn from(relation: Option<RelationId>) -> Self {
+        Self {
+            id: relation.map_or(u32::MAX, |relation| relation.0),
+        }
+    }
+}
+
+impl RelationData {
+    /// Whether it may gain rows after a rule of a higher stratum has read it.
+    pub fn grows(&self) -> bool {
+        self.extent != Extent::Whole
+    }
+}
