@@ -1,0 +1,3 @@
+//! Texts go in, and texts with their places come out.
+
+mod maps;
