@@ -10,5 +10,5 @@ pub use error::InputError;
 pub use module::{Module, Origin, Suppression};
 pub use schema::*;
 pub use shadelog_datalog::{Symbol, Symbols, nearest};
-pub use source::{Location, Source, SourceKind, abridge};
+pub use source::{HOLE, Location, Source, SourceKind, abridge};
 pub use store::{Facts, Wanted};

@@ -3,6 +3,10 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+/// The letter on both sides of a stand-in: the name that shader text has in place of a hole. Two
+/// with nothing between them, at the end of a text, stand for whatever its host may join to it.
+pub const HOLE: char = 'ǂ';
+
 /// A text that findings point into.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Source {
