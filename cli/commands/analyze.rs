@@ -1,20 +1,45 @@
 //! `shadelog analyze`
 
-use crate::analysis::{self, Phase, Timings};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::outcome::{Outcome, Status};
-use crate::project::{Levels, Options, Paths, Workspace};
-use crate::report::{self, Format};
-use crate::terminal::{self, count};
+use std::path::{Path, PathBuf};
+
+use shadelog_driver::analysis::{self, Batch, Phase, Run, Timings};
+use shadelog_driver::baseline::{self, Baselines};
+use shadelog_driver::files::Files;
+use shadelog_driver::input::{self, Exclude};
+use shadelog_driver::outcome::{Failure, Outcome};
+use shadelog_driver::report;
+use shadelog_native::Threads;
+
+use crate::atomic_write::Outputs;
+use crate::options::{self, Format, Levels, Options};
+use crate::progress::Progress;
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[command(flatten)]
-    paths: Paths,
+    /// Files, folders, or `-` for standard input
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+
+    /// The path that standard input stands for; its extension gives the format
+    #[arg(long, value_name = "PATH")]
+    stdin_name: Option<PathBuf>,
+
+    /// Skip excluded files even where they are named
+    #[arg(long)]
+    force_exclude: bool,
 
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+
+    /// Report only the findings that this file does not record
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+
+    /// Record the findings in this file, instead of reporting them
+    #[arg(long, value_name = "FILE", conflicts_with = "baseline")]
+    write_baseline: Option<PathBuf>,
 
     /// Print the time of each phase, and each rule's time and rows, on standard error
     #[arg(long)]
@@ -28,58 +53,67 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let timings = Timings::new(args.timings);
-    let workspace = Workspace::new(args.options, args.levels);
-    let mut found = Vec::new();
-    let inputs = timings.time(Phase::Find, || args.paths.inputs(&workspace, &mut found));
-    timings.time(Phase::LoadRules, || {
-        analysis::load_rules(&workspace, &inputs)
-    })?;
+    let (format, timings) = (args.format.report(), Timings::new(args.timings));
+    let workspace = args.options.workspace(args.levels);
+    let given = args.paths.iter();
+    let given = given.map(|path| options::input(path, args.stdin_name.as_deref()));
+    let given = given.collect::<Result<_, _>>()?;
+    let exclude = match args.force_exclude {
+        true => Exclude::All,
+        false => Exclude::Walked,
+    };
+    let find = || input::find(&workspace, given, exclude, &Threads);
+    let found = timings.time(Phase::Find, find);
+    let load = || analysis::load_rules(&workspace, &found.inputs);
+    terminal::aside(&timings.time(Phase::LoadRules, load)?);
 
-    let (mut files, mut refused) = (0, 0);
-    let each = analysis::analyse_all(&workspace, &inputs, args.format.detail(), &timings);
-    for diagnostics in each.into_iter().flatten() {
-        files += 1;
-        refused += usize::from(Status::of(&diagnostics) == Status::Invalid);
-        found.extend(diagnostics);
+    let progress = Progress::new(found.inputs.len());
+    let batch = Batch {
+        workspace: &workspace,
+        detail: format.detail(),
+        baselines: match (&args.write_baseline, &args.baseline) {
+            (Some(_), _) => Baselines::Disregarded,
+            (None, Some(path)) => Baselines::Given(path),
+            (None, None) => Baselines::Configured,
+        },
+        workers: &Threads,
+        timings: &timings,
+        progress: &|done| progress.show(done),
+    };
+    let run = batch.run(found);
+    progress.finish();
+    let mut run = run?;
+    if let Some(path) = &args.write_baseline {
+        record(&mut run, path, &workspace.files)?;
     }
-    let found = analysis::merge(found);
-    let status = timings.time(Phase::Report, || report::print(args.format, &found))?;
+
+    let status = timings.time(Phase::Report, || terminal::report(format, &run.diagnostics))?;
     terminal::eprint(|out| {
         timings.write(out)?;
-        if args.format.is_for_people() {
-            writeln!(out, "{}", closing_line(files, refused, &found))?;
+        if format.is_for_people() {
+            writeln!(out, "{}", report::summary(&run))?;
         }
         Ok(())
     });
     // The process ends here, which frees these faster than dropping them does.
-    std::mem::forget((found, inputs, workspace));
+    std::mem::forget((run, workspace));
     Ok(status)
 }
 
-fn closing_line(files: usize, refused: usize, found: &[Diagnostic]) -> String {
-    if files == 0 {
-        return "Found no shaders.".to_owned();
+/// Writes the baseline of `run` to `path`, and leaves in `run` what a baseline cannot hold.
+fn record(run: &mut Run, path: &Path, files: &Files) -> Result<(), Failure> {
+    if path == "-" {
+        return Err(Failure::message(
+            "a baseline is written to a file, not to `-`",
+        ));
     }
-    let tally = |(severity, noun)| {
-        let number = found.iter().filter(|one| one.severity == severity).count();
-        (number > 0).then(|| count(number, noun))
-    };
-    let nouns = [
-        (Severity::Error, "error"),
-        (Severity::Warning, "warning"),
-        (Severity::Info, "info message"),
-    ];
-    let tallies = nouns
-        .into_iter()
-        .filter_map(tally)
-        .reduce(|a, b| a + ", " + &b);
-    let analysed = match refused {
-        0 => count(files, "file"),
-        _ => format!("{} of {}", files - refused, count(files, "file")),
-    };
-    format!(
-        "Analysed {analysed}: {}.",
-        tallies.as_deref().unwrap_or("no findings")
-    )
+    let mut outputs = Outputs::default();
+    outputs.stage(path, |out| {
+        baseline::write(out, &run.diagnostics, path, files)
+    })?;
+    let recorded = run
+        .diagnostics
+        .extract_if(.., |one| baseline::can_hold(one));
+    run.known.hidden = recorded.count();
+    outputs.commit()
 }

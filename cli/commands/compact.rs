@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use shadelog_driver::analysis::findings;
+use shadelog_driver::diagnostic::{Diagnostic, Place};
+use shadelog_driver::input::{Document, Form};
+use shadelog_driver::outcome::{Failure, Outcome, Status};
+use shadelog_driver::project::Level;
 use shadelog_facts::InputError;
 use shadelog_naga::{Encoding, Ir};
+use shadelog_native::Disk;
 use shadelog_rules::{Analysis, Rules};
 
-use crate::analysis::findings;
-use crate::diagnostic::{Diagnostic, Place};
-use crate::input::{Document, Form, Input};
-use crate::outcome::{Failure, Outcome, Status};
-use crate::output::Outputs;
-use crate::project::Level;
-use crate::report::{self, Format};
+use crate::atomic_write::Outputs;
+use crate::options::{self, Format};
 use crate::terminal;
 
 /// The lints whose findings leave a module with no meaning to keep.
@@ -45,7 +46,7 @@ pub fn run(args: Args) -> Outcome {
     match write_compacted(&args, chosen) {
         Ok(broken) if broken.is_empty() && prints_module => Ok(Status::Passed),
         Ok(broken) => {
-            let status = report::print(args.format, &broken)?;
+            let status = terminal::report(args.format.report(), &broken)?;
             if !broken.is_empty() {
                 let remark = "The module has broken handles, so nothing was written.";
                 terminal::eprint(|out| writeln!(out, "{remark}"));
@@ -53,7 +54,7 @@ pub fn run(args: Args) -> Outcome {
             Ok(status)
         }
         Err(failure) if prints_module => Err(failure),
-        Err(failure) => report::print(args.format, &failure.0),
+        Err(failure) => terminal::report(args.format.report(), &failure.0),
     }
 }
 
@@ -71,8 +72,8 @@ fn encoding_of(output: &Path) -> Result<Option<Encoding>, Failure> {
 
 /// Writes the result, or else gives the broken handles.
 fn write_compacted(args: &Args, chosen: Option<Encoding>) -> Result<Vec<Diagnostic>, Failure> {
-    let input = Input::named(&args.module, None);
-    let Document::Naga(source, encoding) = input.read()? else {
+    let input = options::input(&args.module, None)?;
+    let Document::Naga(source, encoding) = input.read(&Disk)? else {
         let fault = Diagnostic::invalid(Place::File(input.name), "this is not a naga module");
         return Err(fault
             .with_help("`compact` reads naga IR as `.ron` or `.json`")
@@ -109,7 +110,7 @@ fn compact(name: &str, ir: &Arc<Ir>, format: Format) -> Result<Compaction, Box<I
     let mut analysis = Analysis::new(&rules, &selection, module);
 
     let lints = lints.into_iter().map(|lint| (lint, Level::On));
-    let broken = findings::collect(lints, &mut analysis, name, format.detail())?;
+    let broken = findings::of_all(lints, &mut analysis, name, format.report().detail())?;
     if !broken.is_empty() {
         return Ok(Compaction::Refused(broken));
     }

@@ -2,8 +2,8 @@
 
 use clap::CommandFactory;
 use clap_complete::Shell;
+use shadelog_driver::outcome::{Outcome, Status};
 
-use crate::outcome::{Outcome, Status};
 use crate::{Cli, terminal};
 
 #[derive(clap::Args)]

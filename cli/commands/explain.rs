@@ -1,13 +1,14 @@
 //! `shadelog explain`
 
 use shadelog_datalog::{Database, Fact, Layer, Pattern, Source};
+use shadelog_driver::input::Form;
+use shadelog_driver::outcome::{Failure, Outcome, Status};
+use shadelog_driver::project::Ruleset;
 use shadelog_rules::Places;
 
-use crate::input::Form;
-use crate::inquiry::{Inquiry, Proofs, Target, WhyNot};
-use crate::outcome::{Failure, Outcome, Status};
-use crate::project::{Levels, Options, Ruleset};
-use crate::{plain, terminal};
+use crate::explain::{Inquiry, Proofs, Target, WhyNot};
+use crate::options::{Levels, Options};
+use crate::{datalog, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -60,7 +61,7 @@ pub fn run(args: Args) -> Outcome {
         levels,
     } = args;
     let has_no_lines = matches!(
-        Form::of(&target.input().path),
+        Form::of(target.path()),
         Some(Form::NagaRon | Form::NagaJson | Form::SpirvBinary)
     );
     if line.is_some() && has_no_lines {
@@ -75,7 +76,7 @@ pub fn run(args: Args) -> Outcome {
             let pattern = Pattern::parse(fact, &mut empty).ok();
             ruleset.rules.select(pattern.map(|it| it.relation))
         }
-        None => ruleset.selection.clone(),
+        None => (*ruleset.selection).clone(),
     };
     target.open(options, levels, None, select, |inquiry| {
         let facts = match &fact {
@@ -87,7 +88,11 @@ pub fn run(args: Args) -> Outcome {
                 }
                 facts
             }
-            None => findings(inquiry, &target.input().name, line.unwrap_or_default())?,
+            None => findings(
+                inquiry,
+                &target.path().to_string_lossy(),
+                line.unwrap_or_default(),
+            )?,
         };
         // A program that reads a proof needs all of it.
         let depth = depth.or((format == Format::Json).then_some(usize::MAX));
@@ -108,7 +113,7 @@ fn pattern(text: &str, inquiry: &mut Inquiry) -> Result<Pattern, Failure> {
         layer: Layer::Query,
     }]);
     Pattern::parse(text, inquiry.database_mut())
-        .map_err(|error| plain::diagnostic(&places, *error).into())
+        .map_err(|error| datalog::diagnostic(&places, *error).into())
 }
 
 fn findings(inquiry: &mut Inquiry, file: &str, line: usize) -> Result<Vec<Fact>, Failure> {

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use shadelog_datalog::Layer;
+use shadelog_driver::outcome::{Failure, Outcome, Status};
+use shadelog_driver::project::Ruleset;
 
-use crate::input::Input;
-use crate::inquiry::{Inquiry, is_in_schema, open_module};
-use crate::outcome::{Failure, Outcome, Status};
-use crate::output::Outputs;
-use crate::plain::Layout;
-use crate::project::{Levels, Options, Ruleset, Workspace};
+use crate::atomic_write::Outputs;
+use crate::datalog::Layout;
+use crate::explain::{Inquiry, is_in_schema, open_module};
+use crate::options::{self, Levels, Options};
 
 // Of the shared options, those that mean nothing here are hidden.
 #[derive(clap::Args)]
@@ -37,8 +37,8 @@ pub fn run(args: Args) -> Outcome {
             "`facts` writes to a folder: print one relation with `shadelog query --format tsv`",
         ));
     }
-    let workspace = Workspace::new(args.options, Levels::default());
-    let input = Input::named(&args.input, args.stdin_name.as_deref());
+    let workspace = args.options.workspace(Levels::default());
+    let input = options::input(&args.input, args.stdin_name.as_deref())?;
     let select = |ruleset: &Ruleset| ruleset.rules.select_all();
     open_module(&workspace, &input, None, select, |inquiry| {
         export(inquiry, &args.output_dir)

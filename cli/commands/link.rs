@@ -2,13 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::{self, Link};
-use crate::diagnostic::Diagnostic;
-use crate::input::{Form, Input};
-use crate::outcome::{Failure, Outcome, Status};
-use crate::output::Outputs;
-use crate::project::{Levels, Options, Workspace};
-use crate::report::{self, Format};
+use shadelog_driver::analysis::{self, Link};
+use shadelog_driver::diagnostic::Diagnostic;
+use shadelog_driver::input::{Form, Input};
+use shadelog_driver::outcome::{Failure, Outcome, Status};
+use shadelog_driver::project::Workspace;
+
+use crate::atomic_write::Outputs;
+use crate::options::{self, Format, Levels, Options};
+use crate::terminal;
 
 // Of the shared options, those that mean nothing here are hidden.
 #[derive(clap::Args)]
@@ -35,14 +37,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     args.output.as_deref().map_or(Ok(()), check_output)?;
-    let workspace = Workspace::new(args.options.clone(), args.levels.clone());
-    let inputs = Vec::from_iter(args.modules.iter().map(|path| Input::named(path, None)));
-    analysis::load_rules(&workspace, &inputs[..1])?;
+    let workspace = args.options.workspace(args.levels.clone());
+    let inputs = args.modules.iter().map(|path| options::input(path, None));
+    let inputs: Vec<_> = inputs.collect::<Result<_, _>>()?;
+    terminal::aside(&analysis::load_rules(&workspace, &inputs[..1])?);
     let mut found = Vec::new();
     if let Err(failure) = link(&args, &workspace, &inputs, &mut found) {
         found.extend(failure.0);
     }
-    report::print(args.format, &analysis::merge(found))
+    terminal::report(args.format.report(), &analysis::merge(found))
 }
 
 /// Refuses standard output, which has the findings, and a name that promises another form.
@@ -63,10 +66,11 @@ fn link(
     inputs: &[Input],
     found: &mut Vec<Diagnostic>,
 ) -> Result<(), Failure> {
-    let project = workspace.project(&workspace.files.locate(&inputs[0].path).folder())?;
-    let mut link = Link::new(workspace.ruleset(&project)?, inputs, args.options.row_limit)?;
-    *found = link.findings(args.format.detail())?;
-    analysis::deny_warnings(&workspace.levels, found);
+    let project = workspace.project_of(&inputs[0])?;
+    let (system, ruleset) = (workspace.files.system(), workspace.ruleset(&project)?);
+    let mut link = Link::new(system, ruleset, inputs, args.options.row_limit)?;
+    *found = link.findings(args.format.report().detail())?;
+    workspace.levels.deny_warnings(found);
     let mut outputs = Outputs::default();
     if let Some(path) = &args.output
         && Status::of(&*found) == Status::Passed

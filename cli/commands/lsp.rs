@@ -1,7 +1,8 @@
 //! `shadelog lsp`
 
-use crate::outcome::Outcome;
-use crate::project::{Levels, Options};
+use shadelog_driver::outcome::Outcome;
+
+use crate::options::{Levels, Options};
 
 #[derive(clap::Args)]
 pub struct Args {

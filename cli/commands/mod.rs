@@ -1,5 +1,7 @@
 //! The subcommands. Each has a file with its `Args` and a `run` that takes them.
 
+use shadelog_driver::outcome::Outcome;
+
 mod analyze;
 mod compact;
 mod completions;
@@ -11,8 +13,6 @@ mod query;
 mod rules;
 mod run;
 mod test;
-
-use crate::outcome::Outcome;
 
 // Deferred, so that a run builds only the arguments of its own subcommand. A doc comment on a
 // struct of arguments would then replace the description below, so those have plain comments.

@@ -4,13 +4,15 @@ use std::io::{self, Write};
 
 use serde_json::json;
 use shadelog_datalog::{Fact, Relation, Type, Value};
+use shadelog_driver::outcome::{Outcome, Status};
+use shadelog_driver::project::Ruleset;
+use shadelog_driver::report::json;
+use shadelog_driver::text::count;
 
-use crate::inquiry::{Inquiry, Target};
-use crate::outcome::{Outcome, Status};
-use crate::plain::Layout;
-use crate::project::{Levels, Options, Ruleset};
-use crate::report::json;
-use crate::terminal::{self, count};
+use crate::datalog::Layout;
+use crate::explain::{Inquiry, Target};
+use crate::options::{Levels, Options};
+use crate::terminal;
 
 /// A wider cell pushes the rest of its own row to the right, not that of every row.
 const WIDEST: usize = 60;

@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 
 use shadelog_datalog::{Layer, Program, Relation, Type};
+use shadelog_driver::diagnostic::{Diagnostic, Place};
+use shadelog_driver::outcome::{Outcome, Status};
+use shadelog_driver::text::escape;
 use shadelog_rules::{Lint, Rules, summary};
 
-use crate::diagnostic::{Diagnostic, Place};
-use crate::inquiry::is_in_schema;
-use crate::outcome::{Outcome, Status};
-use crate::project::{Levels, Options, Workspace};
-use crate::report;
-use crate::terminal::{self, escape};
+use crate::explain::is_in_schema;
+use crate::options::{Levels, Options};
+use crate::terminal;
 
 // Of the shared options, those that mean nothing here are hidden.
 #[derive(clap::Args)]
@@ -25,10 +25,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let workspace = Workspace::new(args.options, Levels::default());
+    let workspace = args.options.workspace(Levels::default());
     let project = workspace.project(workspace.files.working_folder())?;
     let ruleset = workspace.ruleset(&project)?;
-    report::aside(&ruleset.warnings);
+    terminal::aside(&ruleset.warnings);
     let (rules, program) = (&ruleset.rules, ruleset.rules.program());
     let Some(name) = args.name else {
         return terminal::print(|out| write_list(out, rules)).map(|()| Status::Passed);

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use shadelog_datalog::{DEFAULT_ROW_LIMIT, Database, Direction, Directive};
+use shadelog_driver::analysis::{Phase, Timings};
+use shadelog_driver::outcome::{Outcome, Status};
 
-use crate::analysis::{self, Phase, Timings};
-use crate::outcome::{Outcome, Status};
-use crate::output::Outputs;
-use crate::plain::{self, Layout};
+use crate::atomic_write::Outputs;
+use crate::datalog::{self, Layout};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -36,8 +36,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let timings = Timings::new(args.timings);
-    let program = timings.time(Phase::LoadRules, || plain::load(&args.files, None))?;
-    let failure = |error: Box<_>| plain::failure(&program, *error);
+    let program = timings.time(Phase::LoadRules, || datalog::load(&args.files, None))?;
+    let failure = |error: Box<_>| datalog::failure(&program, *error);
     let results = program
         .directives()
         .filter(|directive| directive.direction != Direction::Input);
@@ -45,14 +45,14 @@ pub fn run(args: Args) -> Outcome {
     let results: Vec<_> = results.collect::<Result<_, _>>().map_err(failure)?;
 
     let mut database = timings.time(Phase::Read, || {
-        plain::open(&program, &args.fact_dir, args.row_limit)
+        datalog::open(&program, &args.fact_dir, args.row_limit)
     })?;
     if args.timings {
         database.record_costs();
     }
     let compute = |(_, directive): &(_, Directive)| database.compute(directive.relation.id());
     let computed = timings.time(Phase::Evaluate, || results.iter().try_for_each(compute));
-    analysis::charge(&database, &timings);
+    timings.charge_rules(&database);
     let written = computed
         .map_err(failure)
         .and_then(|()| timings.time(Phase::Report, || write(&args, &results, &database)));

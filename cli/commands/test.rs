@@ -3,14 +3,17 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::analysis::{self, Subject, Timings};
-use crate::diagnostic::Diagnostic;
-use crate::expectations::Expectations;
-use crate::input::{Form, Input, Provenance};
-use crate::outcome::{Failure, Outcome, Status};
-use crate::project::{self, Levels, Options, Paths, Workspace};
-use crate::report::{self, Format};
-use crate::terminal::{self, count};
+use shadelog_driver::analysis::{self, Subject, Timings};
+use shadelog_driver::diagnostic::Diagnostic;
+use shadelog_driver::expectations::Expectations;
+use shadelog_driver::input::{self, Exclude, Form, Input, Provenance};
+use shadelog_driver::outcome::{Failure, Outcome, Status};
+use shadelog_driver::project::{self, Levels, Workspace};
+use shadelog_driver::text::count;
+use shadelog_native::{Disk, Threads};
+
+use crate::options::{self, Format, Options};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -39,8 +42,8 @@ pub fn run(args: Args) -> Outcome {
     for (rules, inputs) in suites(&args, &mut tally.failures)? {
         let mut options = args.options.clone();
         options.rules.extend(rules);
-        let workspace = Workspace::new(options, Levels::as_declared());
-        analysis::load_rules(&workspace, &inputs)?;
+        let workspace = options.workspace(Levels::as_declared());
+        terminal::aside(&analysis::load_rules(&workspace, &inputs)?);
         for input in &inputs {
             let (expected, failures) =
                 check(&workspace, input, args.format).unwrap_or_else(|why| (0, why.0));
@@ -50,8 +53,8 @@ pub fn run(args: Args) -> Outcome {
             tally.failures.extend(failures);
         }
     }
-    let status = report::print(args.format, &analysis::merge(tally.failures))?;
-    if args.format.is_for_people() {
+    let status = terminal::report(args.format.report(), &analysis::merge(tally.failures))?;
+    if args.format.report().is_for_people() {
         let files = count(tally.passed + tally.failed, "file");
         let expected = count(tally.expected, "expected finding");
         let verdict = match status {
@@ -69,19 +72,22 @@ fn suites(
     faults: &mut Vec<Diagnostic>,
 ) -> Result<BTreeMap<Vec<PathBuf>, Vec<Input>>, Failure> {
     // Fixtures are full of findings, so a project is likely to exclude them from its own analysis.
-    let paths = Paths::disregarding_exclusions(args.paths.clone());
-    let workspace = Workspace::new(args.options.clone(), Levels::default());
+    let workspace = args.options.workspace(Levels::default());
+    let given = args.paths.iter().map(|path| options::input(path, None));
+    let given = given.collect::<Result<_, _>>()?;
+    let found = input::find(&workspace, given, Exclude::Nothing, &Threads);
+    faults.extend(found.faults);
     let mut suites: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for input in paths.inputs(&workspace, faults) {
+    for input in found.inputs {
         let rules = match input.provenance {
             Provenance::Walked if Form::of(&input.path) != Some(Form::Wgsl) => continue,
             Provenance::Walked => {
-                project::rule_files_in(input.path.parent().unwrap_or(Path::new("")))?
+                project::rule_files_in(&Disk, input.path.parent().unwrap_or(Path::new("")))?
             }
             Provenance::Named if args.options.rules.is_empty() => {
                 Vec::from_iter(namesake(&input.path))
             }
-            Provenance::Named | Provenance::Stdin => Vec::new(),
+            Provenance::Named | Provenance::Given => Vec::new(),
         };
         suites.entry(rules).or_default().push(input);
     }
@@ -100,13 +106,13 @@ fn check(
     let subject = Subject::new(
         workspace,
         workspace.files.locate(&input.path),
-        input.read()?,
+        input.read(&Disk)?,
     )?;
     let ruleset = workspace.ruleset(&subject.project)?;
     let expectations = Expectations::read(&subject.document, &ruleset.lint_names())?;
-    let found = subject.diagnostics(format.detail(), &Timings::default());
+    let found = subject.diagnostics(format.report().detail(), &Timings::default());
     let failures = expectations.compare(found, &ruleset.rules, stem(&input.path));
-    Ok((expectations.len(), failures))
+    Ok((expectations.count(), failures))
 }
 
 /// The rule file beside `shader` that has its name.

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Position, Url};
-
-use crate::diagnostic::{Diagnostic, Note, Place, Severity};
-use crate::lines::{LineIndex, Lines};
+use shadelog_driver::diagnostic::{Diagnostic, Note, Place, Severity};
+use shadelog_driver::text::{LineIndex, Lines};
 
 pub struct Converter<'a> {
     /// The URIs of open documents by name, as the editor spells them.

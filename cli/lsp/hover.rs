@@ -4,14 +4,14 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position};
+use shadelog_driver::analysis::Subject;
+use shadelog_driver::outcome::Failure;
+use shadelog_driver::text::Lines;
+use shadelog_driver::text::escape;
 use shadelog_facts::{InputError, Location, Node, Source};
 use shadelog_rules::{Analysis, Fact, RelationId, Rules};
 
 use super::{DETAIL, convert};
-use crate::analysis::Subject;
-use crate::lines::Lines;
-use crate::outcome::Failure;
-use crate::terminal::escape;
 
 /// The hover at `position` in `source`, the text of `subject`.
 pub fn at(

@@ -17,11 +17,11 @@ use lsp_types::{
     ServerCapabilities, ServerInfo, TextDocumentSyncKind,
 };
 use serde_json::json;
+use shadelog_driver::outcome::{Failure, Outcome, Status};
 use shadelog_rules::Detail;
 
 use self::session::Session;
-use crate::outcome::{Failure, Outcome, Status};
-use crate::project::{Levels, Options};
+use crate::options::{Levels, Options};
 
 /// How often the files behind the findings are checked for changes. Not every editor can watch them.
 const POLL: Duration = Duration::from_millis(500);

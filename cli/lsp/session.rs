@@ -9,17 +9,20 @@ use lsp_types::{
     DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Hover,
     PublishDiagnosticsParams, TextDocumentPositionParams, Url,
 };
+use shadelog_driver::analysis::{self, Subject, Timings};
+use shadelog_driver::diagnostic::{Diagnostic, INVALID_INPUT, Note, Place};
+use shadelog_driver::input::{Document, Form};
+use shadelog_driver::outcome::Failure;
+use shadelog_driver::project::Workspace;
 use shadelog_facts::Source;
 
 use super::convert::Converter;
 use super::{DETAIL, hover};
-use crate::analysis::{self, Subject, Timings};
-use crate::diagnostic::{Diagnostic, INVALID_INPUT, Note, Place};
-use crate::input::{Document, Form};
-use crate::outcome::Failure;
-use crate::project::{Levels, Options, Workspace};
+use crate::options::{Levels, Options};
 
 pub struct Session {
+    options: Options,
+    levels: Levels,
     workspace: Workspace,
     buffers: BTreeMap<Url, Buffer>,
     /// The documents that were opened, changed or closed since findings were last published.
@@ -40,7 +43,9 @@ struct Buffer {
 impl Session {
     pub fn new(options: Options, levels: Levels) -> Self {
         Self {
-            workspace: Workspace::new(options, levels),
+            workspace: options.workspace(levels.clone()),
+            options,
+            levels,
             buffers: BTreeMap::new(),
             touched: BTreeSet::new(),
             outdated: false,
@@ -131,15 +136,14 @@ impl Session {
     fn catch_up(&mut self) -> bool {
         let afresh = take(&mut self.outdated) || self.workspace.files.is_stale();
         if afresh {
-            let Workspace {
-                options, levels, ..
-            } = &self.workspace;
-            self.workspace = Workspace::new(options.clone(), levels.clone());
+            self.workspace = self.options.workspace(self.levels.clone());
             // A hover may be the first to notice, and the findings must still follow.
             self.touched.extend(self.buffers.keys().take(1).cloned());
         }
-        let sources = self.buffers.values().map(|buffer| &buffer.source);
-        self.workspace.files.set_buffers(sources);
+        for Buffer { source, .. } in self.buffers.values() {
+            let file = self.workspace.files.locate(source.name.as_ref());
+            self.workspace.set_buffer(&file, Some(Arc::clone(source)));
+        }
         afresh
     }
 

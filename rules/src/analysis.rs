@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::fmt::Write;
 use std::thread;
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadelog_datalog::{
     Database, Diagnostic, Fact, Reason, RelationId, Rule, Scaffold, Symbol, Type,
 };
@@ -122,6 +123,22 @@ impl<'r> Analysis<'r> {
             .database
             .facts(relation)
             .zip(self.database.rows(relation)))
+    }
+
+    /// For each of `nodes`, the name of the function that it stands in, if the facts tell.
+    pub fn functions_around(&self, nodes: &[Node]) -> Vec<Option<&str>> {
+        let second_of = |relation, firsts: FxHashSet<u32>| -> FxHashMap<u32, u32> {
+            let rows = self.database.rows(self.rules.id_of(relation));
+            let asked = rows.filter(|row| firsts.contains(&row[0]));
+            asked.map(|row| (row[0], row[1])).collect()
+        };
+        if nodes.is_empty() {
+            return Vec::new();
+        }
+        let functions = second_of(Relation::InFunction, nodes.iter().map(|it| it.0).collect());
+        let names = second_of(Relation::Function, functions.values().copied().collect());
+        let name = |node: &Node| Some(self.symbol(*names.get(functions.get(&node.0)?)?));
+        nodes.iter().map(name).collect()
     }
 
     /// The text of a cell of a symbol column.

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use shadelog_datalog::{
-    Annotation, Argument, ArgumentKind, Diagnostic, Primitive, Program, Relation, Rule, Span, Type,
+    Annotation, Argument, ArgumentKind, Diagnostic, Level, Primitive, Program, Relation, Rule,
+    Span, Type,
 };
 
 use crate::severity::Severity;
@@ -96,16 +97,27 @@ impl<'p> Checker<'p> {
         false
     }
 
-    fn unique(&mut self, lint: Relation<'p>, lints: &mut HashMap<&'p str, Span>) {
+    fn unique(&mut self, lint: Relation<'p>, lints: &mut HashMap<&'p str, Relation<'p>>) {
         let name = lint.name();
         if RESERVED.contains(&name) {
             self.error(lint.span(), format!("a lint cannot be called `{name}`"));
-        } else if let Some(first) = lints.insert(name, lint.span()) {
+        } else if let Some(first) = lints.insert(name, lint) {
+            // A user's lint may be older than the built-in one, and must go on working.
+            let since = first.annotation("lint").and_then(|it| it.argument("since"));
+            if since.is_some() && first.layer() != lint.layer() {
+                let message = format!("this hides the built-in lint `{name}`");
+                let warning = Diagnostic {
+                    level: Level::Warning,
+                    ..Diagnostic::error(lint.span(), message)
+                };
+                return self.errors.push(warning.help("rename it to have both"));
+            }
             let error = Diagnostic::error(
                 lint.span(),
                 format!("there is already a lint called `{name}`"),
             );
-            self.errors.push(error.related(first, "declared here"));
+            self.errors
+                .push(error.related(first.span(), "declared here"));
         }
     }
 

@@ -98,9 +98,12 @@ impl Rules {
     }
 
     fn new(program: Program) -> Self {
-        let lints = program.relations().filter_map(Lint::of);
+        let all: Vec<_> = program.relations().filter_map(Lint::of).collect();
+        // Of two with one name, the later is a user's, which hides the built-in one.
+        let last: FxHashMap<_, _> = all.iter().map(|lint| (lint.name(), lint.id())).collect();
+        let lints = all.iter().filter(|lint| last[lint.name()] == lint.id());
         Self {
-            lints: lints.map(Lint::id).collect(),
+            lints: lints.map(|lint| lint.id()).collect(),
             talkative: vec![OnceLock::new(); program.relation_bound()],
             scaffolds: Mutex::default(),
             program,
@@ -148,6 +151,13 @@ impl Rules {
             read,
             symbols: self.program.symbols().clone(),
         }
+    }
+
+    /// What it takes to run `lints`, and to name the functions around their findings.
+    pub fn select_lints<'r>(&self, lints: impl Iterator<Item = Lint<'r>>) -> Selection {
+        use shadelog_facts::Relation::{Function, InFunction};
+        let functions = [InFunction, Function].map(|relation| self.id_of(relation));
+        self.select(lints.map(Lint::id).chain(functions))
     }
 
     /// What it takes to compute every relation.

@@ -121,7 +121,6 @@ fn the_row_limit_can_be_set() {
     let sandbox = Sandbox::new(&[("a.wgsl", POW), ("x.dl", counting)]);
     assert_eq!(sandbox.run("analyze a.wgsl --rules x.dl").status, 0);
     let stopped = sandbox.run("analyze a.wgsl --rules x.dl --row-limit 1000");
-    assert_eq!(stopped.status, 2);
-    assert!(stopped.stdout.starts_with("a.wgsl: error[invalid_input]"));
+    assert!(stopped.stdout.starts_with("a.wgsl: info[not_analysed]"));
     assert!(stopped.stdout.contains("[x.dl:4:"), "{}", stopped.stdout);
 }

@@ -1,0 +1,97 @@
+//! Plain Datalog programs, whose rows come from files rather than from a shader.
+
+mod table;
+
+use std::path::{Path, PathBuf};
+
+use shadelog_datalog::{Database, Direction, Directive, Layer, Level, Program, Source, compile};
+use shadelog_driver::diagnostic::Diagnostic;
+use shadelog_driver::files::read;
+use shadelog_driver::outcome::Failure;
+use shadelog_native::Disk;
+use shadelog_rules::Places;
+
+use crate::{options, terminal};
+pub use table::Layout;
+
+/// Compiles the files at `paths` as one program, perhaps with a `query`, and prints its warnings.
+pub fn load(paths: &[PathBuf], query: Option<&str>) -> Result<Program, Failure> {
+    let files = paths
+        .iter()
+        .map(|path| read::text(&Disk, path, &path.to_string_lossy()));
+    let files: Vec<_> = files.collect::<Result<_, _>>()?;
+    let written = files.iter().map(|file| Source {
+        name: &file.name,
+        text: &file.text,
+        layer: Layer::User,
+    });
+    let sources: Vec<_> = written.chain(query.map(Source::query)).collect();
+    let compiled = compile(&sources);
+    let places = Places::new(sources);
+    let diagnostics: Vec<_> = compiled
+        .diagnostics
+        .into_iter()
+        .map(|one| diagnostic(&places, one))
+        .collect();
+    match compiled.program {
+        Some(program) => {
+            terminal::aside(&diagnostics);
+            Ok(program)
+        }
+        None => Err(diagnostics.into()),
+    }
+}
+
+/// A database that holds the rows of every `.input`, whose files are in `folder`.
+pub fn open<'p>(
+    program: &'p Program,
+    folder: &Path,
+    row_limit: u32,
+) -> Result<Database<'p>, Failure> {
+    let mut database = Database::new(program);
+    database.set_row_limit(row_limit);
+    let inputs = program
+        .directives()
+        .filter(|directive| directive.direction == Direction::Input);
+    let faults = inputs.filter_map(|input| read_input(&mut database, &input, folder).err());
+    let faults: Vec<_> = faults.flat_map(|failure| failure.0).collect();
+    if faults.is_empty() {
+        Ok(database)
+    } else {
+        Err(faults.into())
+    }
+}
+
+fn read_input(database: &mut Database, input: &Directive, folder: &Path) -> Result<(), Failure> {
+    let layout = Layout::of(input).map_err(|error| failure(database.program(), *error))?;
+    let path = layout.file.as_ref().map(|file| folder.join(file));
+    let name = path
+        .as_ref()
+        .map_or("<stdin>".into(), |path| path.to_string_lossy());
+    let bytes = path.as_ref().map_or_else(
+        || options::stdin(&name),
+        |path| read::bytes(&Disk, path, &name),
+    )?;
+    read::check_size(&bytes, &name)?;
+    // A symbol may hold a NUL, which the decoder takes for a sign of binary data.
+    let source = match std::str::from_utf8(&bytes) {
+        Ok(text) => {
+            shadelog_facts::Source::written(name, text.strip_prefix('\u{feff}').unwrap_or(text))
+        }
+        Err(_) => read::decode(&name, &bytes)?,
+    };
+    layout.read(&source, input.relation, database)
+}
+
+/// A mistake in `program`, or the reason that one of its rules was stopped.
+pub fn failure(program: &Program, error: shadelog_datalog::Diagnostic) -> Failure {
+    diagnostic(&Places::new(program.sources()), error).into()
+}
+
+/// What the engine says of a place in `places`, in the form that is printed.
+pub fn diagnostic(places: &Places, said: shadelog_datalog::Diagnostic) -> Diagnostic {
+    match said.level {
+        Level::Error => Diagnostic::refusal("", places.error(said)),
+        Level::Warning => Diagnostic::suspicious_rule(places.error(said)),
+    }
+}

@@ -1,0 +1,14 @@
+//! Takes inputs through their front end and their project's rules, to diagnostics.
+
+mod batch;
+pub mod findings;
+mod flag_sets;
+mod linking;
+mod subject;
+mod suppress;
+mod timings;
+
+pub use batch::{Batch, Run, load_rules, merge};
+pub use linking::Link;
+pub use subject::Subject;
+pub use timings::{Phase, Timings};

@@ -1,0 +1,181 @@
+//! `// expect: NAME` comments, and how findings are held against them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use shadelog_datalog::Layer;
+use shadelog_facts::Source;
+use shadelog_rules::{Lint, Rules};
+
+use crate::diagnostic::{Diagnostic, INVALID_INPUT, Place, Severity};
+use crate::input::Document;
+use crate::outcome::Failure;
+use crate::project::unknown_lint;
+use crate::text::LineIndex;
+
+/// The findings that a shader says it has.
+pub struct Expectations {
+    source: Arc<Source>,
+    index: LineIndex,
+    /// The places where a lint is named, by line and lint.
+    expected: BTreeMap<(usize, String), Vec<Place>>,
+}
+
+impl Expectations {
+    /// Reads the comments of `document`, which may name only `lints`.
+    pub fn read(document: &Document, lints: &[&str]) -> Result<Self, Failure> {
+        let Document::Wgsl(source) = document else {
+            let place = Place::File(document.name().to_owned());
+            return Err(Diagnostic::invalid(place, "only WGSL and WESL can be tested").into());
+        };
+        let index = LineIndex::new(source);
+        let known = [lints, &[INVALID_INPUT]].concat();
+        let mut expected: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut faults = Vec::new();
+        for (start, marker) in source.text.match_indices("expect:") {
+            if !source.text[..start]
+                .trim_end_matches([' ', '\t'])
+                .ends_with("//")
+            {
+                continue;
+            }
+            let mut offset = start + marker.len();
+            let list = names(&source.text[offset..]);
+            if !list.contains(is_in_name) {
+                let place = Place::span(source, start..offset);
+                faults.push(Diagnostic::invalid(place, "`expect:` names no lint"));
+            }
+            for name in list.split(SEPARATORS) {
+                let place = Place::span(source, offset..offset + name.len());
+                offset += name.len() + 1;
+                if !name.is_empty() {
+                    faults.extend(unknown_lint(name, &place, &known));
+                    let key = (index.line(start), name.to_owned());
+                    expected.entry(key).or_default().push(place);
+                }
+            }
+        }
+        if !faults.is_empty() {
+            return Err(faults.into());
+        }
+        let source = Arc::clone(source);
+        Ok(Self {
+            source,
+            index,
+            expected,
+        })
+    }
+
+    /// The number of findings expected.
+    pub fn count(&self) -> usize {
+        self.expected.values().map(Vec::len).sum()
+    }
+
+    /// What is missing from `found`, and what is extra. `stem` is the shader's name.
+    pub fn compare(&self, found: Vec<Diagnostic>, rules: &Rules, stem: &str) -> Vec<Diagnostic> {
+        let tested = self.lints_under_test(rules, stem);
+        let fails_any_fixture = |rule: &str| rules.lint(rule).is_some_and(is_original);
+        let mut met: BTreeMap<_, usize> = BTreeMap::new();
+        let (mut failures, mut faults) = (Vec::new(), Vec::new());
+        for finding in found {
+            let here = finding.place.file() == Some(&self.source.name);
+            let line = finding.place.location().filter(|_| here);
+            let key = line.map(|at| (self.index.line(at.span.start), finding.rule.clone()));
+            if let Some(key) = key.filter(|key| self.expected.contains_key(key)) {
+                *met.entry(key).or_default() += 1;
+            } else if finding.rule == INVALID_INPUT {
+                faults.push(finding);
+            } else if finding.extent.is_some() && finding.place.location().is_none() {
+                // A lint that was stopped, or never ran, has not passed.
+                faults.push(Diagnostic {
+                    rule: INVALID_INPUT.to_owned(),
+                    severity: Severity::Error,
+                    ..finding
+                });
+            } else if here
+                && (tested.contains(&finding.rule.as_str())
+                    || (finding.severity == Severity::Error && fails_any_fixture(&finding.rule)))
+            {
+                failures.push(unexpected(finding));
+            }
+        }
+        if met.keys().any(|(_, rule)| rule == INVALID_INPUT) {
+            // How much is made of the rest of a broken shader is no promise.
+            failures.clear();
+        } else if !faults.is_empty() {
+            faults.truncate(1);
+            return faults;
+        }
+        for (key @ (_, lint), places) in &self.expected {
+            let message = match (places.len(), met.get(key).copied().unwrap_or(0)) {
+                (_, 0) => format!("expected `{lint}` on this line, but it did not fire"),
+                (wanted, got) if wanted == 1 || wanted == got => continue,
+                (wanted, got) => {
+                    format!("expected `{lint}` {wanted} times on this line, not {got}")
+                }
+            };
+            failures.push(Diagnostic {
+                rule: "missing_finding".to_owned(),
+                ..Diagnostic::invalid(places[0].clone(), message)
+            });
+        }
+        failures
+    }
+
+    /// The lints that must be silent wherever they are not expected.
+    fn lints_under_test<'a>(&'a self, rules: &'a Rules, stem: &str) -> Vec<&'a str> {
+        let namesake = rules.lint(stem).is_some();
+        let chosen = rules.lints().filter(|lint| {
+            if namesake {
+                lint.name() == stem
+            } else {
+                !is_built_in(*lint)
+            }
+        });
+        let mut tested: Vec<_> = chosen.map(Lint::name).collect();
+        tested.extend(self.expected.keys().map(|(_, lint)| lint.as_str()));
+        if tested.is_empty() {
+            let original = rules.lints().filter(|&lint| is_original(lint));
+            let usual = original.filter(|lint| lint.is_on_by_default());
+            tested.extend(usual.map(Lint::name));
+        }
+        tested.sort_unstable();
+        tested.dedup();
+        tested
+    }
+}
+
+fn is_built_in(lint: Lint) -> bool {
+    lint.relation().layer() == Layer::BuiltIn
+}
+
+/// Whether `lint` is built in, and has always been. One that came later must not fail a fixture
+/// that does not name it, as that fixture may have passed before.
+fn is_original(lint: Lint) -> bool {
+    is_built_in(lint) && lint.since().is_none()
+}
+
+const SEPARATORS: [char; 3] = [',', ' ', '\t'];
+
+fn is_in_name(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+/// The list of names that `text` starts with. Any other punctuation starts a remark.
+fn names(text: &str) -> &str {
+    let end = text.find(|c| !is_in_name(c) && !SEPARATORS.contains(&c));
+    &text[..end.unwrap_or(text.len())]
+}
+
+fn unexpected(finding: Diagnostic) -> Diagnostic {
+    let lint = &finding.rule;
+    Diagnostic {
+        rule: "unexpected_finding".to_owned(),
+        severity: Severity::Error,
+        message: format!("`{lint}` was not expected here: {}", finding.message),
+        help: Some(format!(
+            "if it is right, end the line with `// expect: {lint}`"
+        )),
+        ..finding
+    }
+}

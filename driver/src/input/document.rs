@@ -1,0 +1,124 @@
+//! The forms of module, and the front end that takes each.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use shadelog_facts::{Module, Source, Wanted};
+use shadelog_naga::Encoding;
+use shadelog_wgsl::Host;
+
+use crate::diagnostic::{Diagnostic, Place};
+use crate::files::read;
+use crate::outcome::Failure;
+
+/// The contents of an input.
+pub enum Document {
+    /// WGSL or WESL.
+    Wgsl(Arc<Source>),
+    /// naga IR.
+    Naga(Arc<Source>, Encoding),
+    /// SPIR-V assembly.
+    SpirvText(Arc<Source>),
+    /// SPIR-V words.
+    SpirvBinary {
+        /// What diagnostics call it.
+        name: String,
+        /// Its words, in either order of bytes.
+        bytes: Vec<u8>,
+    },
+}
+
+impl Document {
+    /// The document of the given `form` that `bytes` hold.
+    pub fn new(form: Form, name: &str, bytes: &[u8]) -> Result<Self, Failure> {
+        let text = || read::decode(name, bytes);
+        Ok(match form {
+            Form::Wgsl => Self::Wgsl(text()?),
+            Form::NagaRon => Self::Naga(text()?, Encoding::Ron),
+            Form::NagaJson => Self::Naga(text()?, Encoding::Json),
+            Form::SpirvText => Self::SpirvText(text()?),
+            Form::SpirvBinary => Self::SpirvBinary {
+                name: name.to_owned(),
+                bytes: bytes.to_vec(),
+            },
+        })
+    }
+
+    /// What diagnostics call the input.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Wgsl(source) | Self::Naga(source, _) | Self::SpirvText(source) => &source.name,
+            Self::SpirvBinary { name, .. } => name,
+        }
+    }
+
+    /// The facts of the module. Only WESL asks anything of `host`.
+    pub fn lower(&self, host: &dyn Host, wanted: Wanted) -> Result<Module, Failure> {
+        let lowered = match self {
+            Self::Wgsl(source) => shadelog_wgsl::lower(source, host, wanted),
+            Self::Naga(source, encoding) => shadelog_naga::read(source, *encoding)
+                .and_then(|ir| shadelog_naga::lower(&source.name, &Arc::new(ir), wanted))
+                .map_err(|error| vec![error]),
+            Self::SpirvText(source) => shadelog_spirv::lower_text(source.clone(), wanted),
+            Self::SpirvBinary { name, bytes } => shadelog_spirv::lower_binary(name, bytes, wanted),
+        };
+        lowered.map_err(|errors| Failure::refusal(self.name(), errors))
+    }
+
+    /// Whether this is meant as a module. A walk passes over the JSON and RON files that are not.
+    pub fn is_module(&self) -> bool {
+        match self {
+            Self::Naga(source, _) => shadelog_naga::is_module(&source.text),
+            Self::Wgsl(_) | Self::SpirvText(_) | Self::SpirvBinary { .. } => true,
+        }
+    }
+}
+
+/// How a module is written down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// WGSL or WESL.
+    Wgsl,
+    /// naga IR as RON.
+    NagaRon,
+    /// naga IR as JSON.
+    NagaJson,
+    /// SPIR-V assembly.
+    SpirvText,
+    /// SPIR-V words.
+    SpirvBinary,
+}
+
+const EXTENSIONS: [(&str, Form); 6] = [
+    ("wgsl", Form::Wgsl),
+    ("wesl", Form::Wgsl),
+    ("ron", Form::NagaRon),
+    ("json", Form::NagaJson),
+    ("spv", Form::SpirvBinary),
+    ("spvasm", Form::SpirvText),
+];
+
+impl Form {
+    /// The form that the extension of `path` stands for.
+    pub fn of(path: &Path) -> Option<Self> {
+        let extension = path.extension()?;
+        let mut known = EXTENSIONS.into_iter();
+        let (_, form) = known.find(|(other, _)| extension.eq_ignore_ascii_case(other))?;
+        Some(form)
+    }
+
+    /// Whether files of other kinds have the same extension.
+    pub fn is_shared(self) -> bool {
+        matches!(self, Self::NagaRon | Self::NagaJson)
+    }
+
+    /// Says that the file `name` has no known extension.
+    pub fn unknown(name: &str) -> Diagnostic {
+        let known = EXTENSIONS.map(|(extension, _)| format!(".{extension}"));
+        let message = "the extension does not say what kind of module this is";
+        Diagnostic::invalid(Place::File(name.to_owned()), message).with_help(format!(
+            "shadelog reads {}; pipe any other file in, as `- --stdin-name NAME.wgsl`",
+            known.join(", ")
+        ))
+    }
+}

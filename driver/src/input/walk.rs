@@ -1,0 +1,132 @@
+//! Finds the inputs that files and folders stand for.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::ignores::Ignores;
+use super::{Form, Input, Provenance};
+use crate::diagnostic::Diagnostic;
+use crate::files::{Entry, Kind, RealPath, read};
+use crate::project::Workspace;
+use crate::workers::{self, Workers};
+
+/// What the configuration's exclusions apply to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exclude {
+    /// They are disregarded.
+    Nothing,
+    /// What is found in folders.
+    Walked,
+    /// Files that are named, too.
+    All,
+}
+
+/// What a search has found.
+#[derive(Default)]
+pub struct Found {
+    /// Each input once, in a stable order.
+    pub inputs: Vec<Input>,
+    /// The names of the folders that were given.
+    pub folders: Vec<String>,
+    /// Why some could not be searched.
+    pub faults: Vec<Diagnostic>,
+}
+
+/// The files among `given`, and those in its folders.
+pub fn find(
+    workspace: &Workspace,
+    given: Vec<Input>,
+    exclude: Exclude,
+    workers: &dyn Workers,
+) -> Found {
+    let files = &workspace.files;
+    let mut found = Found::default();
+    let mut level = Vec::new();
+    for input in given {
+        if input.provenance == Provenance::Named && files.is_folder(&input.path) {
+            let real = files.locate_folder(&input.path);
+            let path = input.path.strip_prefix(".").unwrap_or(&input.path);
+            level.push(Folder {
+                ignores: Ignores::above(files.system(), &real),
+                path: path.to_owned(),
+                real,
+            });
+            found.folders.push(input.name);
+        } else if !(exclude == Exclude::All && workspace.excludes(&files.locate(&input.path))) {
+            found.inputs.push(input);
+        }
+    }
+    while !level.is_empty() {
+        let listed = workers::map(workers, &level, |folder| folder.list(workspace, exclude));
+        level.clear();
+        for (here, below) in listed {
+            found.inputs.extend(here.inputs);
+            found.faults.extend(here.faults);
+            level.extend(below);
+        }
+    }
+
+    // Of two ways to reach a file, the more direct gives its name.
+    found.inputs.sort_by_key(|input| input.provenance);
+    let mut distinct = BTreeMap::new();
+    for input in std::mem::take(&mut found.inputs) {
+        let file = files.locate(&input.path);
+        files.christen(&file, &input.name);
+        distinct.entry(file).or_insert(input);
+    }
+    found.inputs = distinct.into_values().collect();
+    found
+}
+
+/// A folder that is yet to be listed.
+struct Folder {
+    /// As the user would spell it.
+    path: PathBuf,
+    real: RealPath,
+    /// What the folders around it say.
+    ignores: Ignores,
+}
+
+impl Folder {
+    /// The inputs directly in this folder, and the folders to go on with.
+    fn list(&self, workspace: &Workspace, exclude: Exclude) -> (Found, Vec<Self>) {
+        let (files, system) = (&workspace.files, workspace.files.system());
+        let (mut found, mut below) = (Found::default(), Vec::new());
+        let entries = system.list(&self.real).unwrap_or_else(|error| {
+            let name = Some(self.path.to_string_lossy()).filter(|name| !name.is_empty());
+            found.faults = read::unreadable(name.as_deref().unwrap_or("."), &error).0;
+            Vec::new()
+        });
+        let has = |name: &str| entries.iter().any(|entry| entry.name == name);
+        let ignores = self.ignores.within(system, &self.real, has);
+        for Entry { name, kind } in &entries {
+            let is_folder = *kind == Kind::Folder;
+            if !is_folder && Form::of(Path::new(name)).is_none() {
+                continue;
+            }
+            let (path, real) = (self.path.join(name), self.real.join(name));
+            if ignores.ignores(&real, is_folder)
+                || (exclude != Exclude::Nothing && workspace.excludes_entry(&real, is_folder))
+            {
+                continue;
+            }
+            // Links to files count; links to folders are not followed, so none can loop.
+            let leads_to_file = || system.metadata(&real).is_ok_and(|it| it.kind == Kind::File);
+            if is_folder {
+                below.push(Self {
+                    real: files.enter(&path),
+                    path,
+                    ignores: ignores.clone(),
+                });
+            } else if *kind == Kind::File || leads_to_file() {
+                found.inputs.push(Input::at(path, Provenance::Walked));
+            }
+        }
+        if !found.inputs.is_empty()
+            && let Err(failure) = workspace.manifest(&self.real)
+        {
+            found.faults.extend(failure.0);
+        }
+        (found, below)
+    }
+}

@@ -1,0 +1,205 @@
+//! What surrounds an input: its configuration, its rules and the modules that it may import.
+
+mod config;
+mod defines;
+mod host;
+mod levels;
+mod manifest;
+mod ruleset;
+mod toml_file;
+
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+pub use defines::{Define, FlagSet};
+pub(crate) use host::ProjectHost;
+pub(crate) use levels::unknown_lint;
+pub use levels::{Level, Levels};
+pub use ruleset::{Ruleset, rule_files_in};
+use shadelog_facts::Source;
+
+use self::config::Config;
+use self::defines::Defines;
+use self::manifest::Manifest;
+use self::ruleset::Rulesets;
+use crate::diagnostic::{Diagnostic, NOT_ANALYSED};
+use crate::files::{FileSystem, Files, RealPath};
+use crate::input::{Form, Input};
+use crate::memo::Memo;
+use crate::outcome::Failure;
+
+/// What a client adds to the configuration of every project.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Rule files, and folders of them.
+    pub rules: Vec<PathBuf>,
+    /// Flags and constants, which override those configured.
+    pub defines: Vec<Define>,
+    /// The rows that the rules may derive for one module.
+    pub row_limit: u32,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            rules: Vec::new(),
+            defines: Vec::new(),
+            row_limit: shadelog_rules::DEFAULT_ROW_LIMIT,
+        }
+    }
+}
+
+/// Finds the project of any file. Nothing is read before it is needed, and nothing twice.
+pub struct Workspace {
+    /// What the client adds to every project.
+    pub options: Options,
+    /// The levels that it asks for.
+    pub levels: Levels,
+    /// What has been read.
+    pub files: Files,
+    projects: Memo<RealPath, Result<Arc<Project>, Failure>>,
+    manifests: Memo<RealPath, Result<Option<Arc<Manifest>>, Failure>>,
+    rulesets: Rulesets,
+}
+
+/// The files that one `shadelog.toml` governs, or those that none does.
+#[derive(Default)]
+pub struct Project {
+    pub(crate) config: Config,
+    ruleset: OnceLock<Result<Arc<Ruleset>, Failure>>,
+}
+
+impl Workspace {
+    /// The projects in `system`.
+    pub fn new(system: Arc<dyn FileSystem>, options: Options, levels: Levels) -> Self {
+        Self {
+            options,
+            levels,
+            files: Files::new(system),
+            projects: Memo::default(),
+            manifests: Memo::default(),
+            rulesets: Rulesets::default(),
+        }
+    }
+
+    /// Lets `buffer` stand in for the file at `path`, or else stops doing so. Configuration and
+    /// rules that are loaded already stay as they are.
+    pub fn set_buffer(&mut self, path: &RealPath, buffer: Option<Arc<Source>>) {
+        self.files.set_buffer(path, buffer);
+    }
+
+    /// The project that `input` is in.
+    pub fn project_of(&self, input: &Input) -> Result<Arc<Project>, Failure> {
+        self.project(&self.files.locate(&input.path).folder())
+    }
+
+    /// The project of the nearest configuration in `folder` or above it.
+    pub fn project(&self, folder: &RealPath) -> Result<Arc<Project>, Failure> {
+        self.projects.get(folder, || {
+            let path = folder.join(config::FILE_NAME);
+            if self.files.is_file(&path) {
+                let config = Config::load(&path, &self.files)?;
+                let ruleset = OnceLock::new();
+                return Ok(Arc::new(Project { config, ruleset }));
+            }
+            match folder.parent() {
+                Some(parent) => self.project(&parent),
+                None => Ok(Arc::default()),
+            }
+        })
+    }
+
+    /// The built-in rules, with those of `project` and of the client.
+    pub fn ruleset<'a>(&self, project: &'a Project) -> Result<&'a Ruleset, Failure> {
+        let load = || self.rulesets.get(self, &project.config, None);
+        let loaded = project.ruleset.get_or_init(load);
+        loaded.as_deref().map_err(Failure::clone)
+    }
+
+    /// The same rules, with the answers to `query` as one more relation.
+    pub fn ruleset_with(
+        &self,
+        project: &Project,
+        query: Option<&str>,
+    ) -> Result<Arc<Ruleset>, Failure> {
+        self.rulesets.get(self, &project.config, query)
+    }
+
+    /// Applies the levels that are left once the lints of `project` have run: that of what the
+    /// driver has skipped, and that of all warnings.
+    pub(crate) fn settle(&self, project: &Project, found: &mut Vec<Diagnostic>) {
+        let level = self
+            .levels
+            .level(NOT_ANALYSED, true, &project.config.requests);
+        found.retain_mut(|one| {
+            let severity = one.extent.map_or(Level::On, |_| level).apply(one.severity);
+            severity.map(|severity| one.severity = severity).is_some()
+        });
+        self.levels.deny_warnings(found);
+    }
+
+    /// A `notice` that something in `folder` was skipped, at the level that holds there.
+    pub(crate) fn notice(&self, folder: &RealPath, notice: Diagnostic) -> Vec<Diagnostic> {
+        let mut found = vec![notice];
+        self.settle(&self.project(folder).unwrap_or_default(), &mut found);
+        found
+    }
+
+    /// The sets of flags that `file`, which is in `project`, is analysed under: at least one.
+    pub fn flag_sets(&self, project: &Project, file: &RealPath) -> Vec<FlagSet> {
+        let mut overriding = Defines::new();
+        for (pattern, defines) in &project.config.file_defines {
+            if pattern
+                .matched_path_or_any_parents(&**file, false)
+                .is_ignore()
+            {
+                overriding.extend(defines.clone());
+            }
+        }
+        let given = self.options.defines.iter();
+        overriding.extend(given.map(|define| (define.name.clone(), define.value)));
+        let set = |(name, own): (&String, &Defines)| {
+            let layers = [&project.config.defines, own, &overriding];
+            let defines = layers.into_iter().flat_map(Defines::clone).collect();
+            let name = name.clone();
+            FlagSet { name, defines }
+        };
+        match &project.config.flag_sets {
+            sets if sets.is_empty() => vec![set((&String::new(), &Defines::new()))],
+            sets => sets.iter().map(set).collect(),
+        }
+    }
+
+    /// Whether `file`, or a folder around it, is excluded.
+    pub fn excludes(&self, file: &RealPath) -> bool {
+        let mut folders = std::iter::successors(file.parent(), RealPath::parent);
+        self.excludes_entry(file, false) || folders.any(|at| self.excludes_entry(&at, true))
+    }
+
+    /// Whether a walk that has come to `entry` passes over it. A faulty configuration or manifest
+    /// excludes nothing, so that its fault is reported.
+    pub(crate) fn excludes_entry(&self, entry: &RealPath, is_dir: bool) -> bool {
+        let folder = entry.folder();
+        let configured = |project: Arc<Project>| {
+            let mut patterns = project.config.exclude.iter();
+            patterns.any(|patterns| patterns.matched(&**entry, is_dir).is_ignore())
+        };
+        let left_out = |manifest: Option<Arc<Manifest>>| {
+            manifest.is_some_and(|manifest| manifest.leaves_out(entry))
+        };
+        let is_shader = !is_dir && Form::of(entry) == Some(Form::Wgsl);
+        self.project(&folder).is_ok_and(configured)
+            || (is_shader && self.manifest(&folder).is_ok_and(left_out))
+    }
+
+    /// The nearest `wesl.toml` in `folder` or above it.
+    pub(crate) fn manifest(&self, folder: &RealPath) -> Result<Option<Arc<Manifest>>, Failure> {
+        self.manifests.get(folder, || {
+            let path = folder.join(manifest::FILE_NAME);
+            if self.files.is_file(&path) {
+                return Ok(Some(Arc::new(Manifest::load(&path, &self.files)?)));
+            }
+            folder.parent().map_or(Ok(None), |up| self.manifest(&up))
+        })
+    }
+}

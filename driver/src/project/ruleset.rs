@@ -1,0 +1,153 @@
+//! A project's rules, with the level that each lint runs at.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use shadelog_rules::{Lint, Rules, Selection};
+
+use super::Workspace;
+use super::config::Config;
+use super::levels::Level;
+use crate::diagnostic::{Diagnostic, Place, UNKNOWN_LINT};
+use crate::files::{FileSystem, RealPath, read};
+use crate::memo::Memo;
+use crate::outcome::Failure;
+
+/// Compiled rules, with the level that each lint runs at.
+pub struct Ruleset {
+    /// The built-in rules and the users'.
+    pub rules: Arc<Rules>,
+    /// What is suspicious in the users' rule files.
+    pub warnings: Arc<[Diagnostic]>,
+    /// What the enabled lints need.
+    pub selection: Arc<Selection>,
+    pub(crate) unknown_lint: Level,
+    /// The level of each lint, in order.
+    levels: Vec<Level>,
+}
+
+/// Rule files, and perhaps a query.
+type Sources = (BTreeSet<RealPath>, Option<String>);
+/// Rules, and their warnings.
+type Compiled = (Arc<Rules>, Arc<[Diagnostic]>);
+
+/// What projects share if they name the same rule files.
+#[derive(Default)]
+pub(super) struct Rulesets {
+    compiled: Memo<Sources, Result<Compiled, Failure>>,
+    selections: Memo<(Sources, Vec<Level>), Arc<Selection>>,
+}
+
+impl Rulesets {
+    /// The built-in rules, those that the client and `config` name, and perhaps a `query`.
+    pub fn get(
+        &self,
+        workspace: &Workspace,
+        config: &Config,
+        query: Option<&str>,
+    ) -> Result<Arc<Ruleset>, Failure> {
+        let sources = (rule_files(workspace, config)?, query.map(str::to_owned));
+        let (rules, warnings) = self
+            .compiled
+            .get(&sources, || compile(workspace, &sources))?;
+
+        let names = lint_names(&rules);
+        let requests = &config.requests;
+        let unknown: Vec<_> = requests.iter().filter_map(|r| r.unknown(&names)).collect();
+        if !unknown.is_empty() {
+            return Err(unknown.into());
+        }
+        let level = |name, is_on| workspace.levels.level(name, is_on, requests);
+        let lints = rules.lints();
+        let levels = Vec::from_iter(lints.map(|it| level(it.name(), it.is_on_by_default())));
+        let select =
+            || Arc::new(rules.select_lints(enabled(&rules, &levels).map(|(lint, _)| lint)));
+        Ok(Arc::new(Ruleset {
+            selection: self.selections.get(&(sources, levels.clone()), select),
+            unknown_lint: level(UNKNOWN_LINT, true),
+            rules: Arc::clone(&rules),
+            warnings,
+            levels,
+        }))
+    }
+}
+
+fn compile(workspace: &Workspace, (files, query): &Sources) -> Result<Compiled, Failure> {
+    let texts = files.iter().map(|file| workspace.files.text(file));
+    let texts: Vec<_> = texts.collect::<Result<_, _>>()?;
+    let texts = texts.iter().map(|file| (&*file.name, &*file.text));
+    let loaded = Rules::load(texts, query.as_deref());
+    let rules = (loaded.rules).map_err(|errors| Failure::refusal("", errors))?;
+    let warnings = loaded.warnings.into_iter().map(Diagnostic::suspicious_rule);
+    Ok((Arc::new(rules), warnings.collect()))
+}
+
+impl Ruleset {
+    /// The lints that run, each with its level.
+    pub fn enabled(&self) -> impl Iterator<Item = (Lint<'_>, Level)> {
+        enabled(&self.rules, &self.levels)
+    }
+
+    /// The names of all lints, whether or not they run.
+    pub fn lint_names(&self) -> Vec<&str> {
+        lint_names(&self.rules)
+    }
+}
+
+fn lint_names(rules: &Rules) -> Vec<&str> {
+    rules
+        .lints()
+        .map(Lint::name)
+        .chain([UNKNOWN_LINT])
+        .collect()
+}
+
+fn enabled<'a>(rules: &'a Rules, levels: &'a [Level]) -> impl Iterator<Item = (Lint<'a>, Level)> {
+    let lints = rules.lints().zip(levels.iter().copied());
+    lints.filter(|&(_, level)| level != Level::Off)
+}
+
+/// The files that the client and `config` name, each once.
+fn rule_files(workspace: &Workspace, config: &Config) -> Result<BTreeSet<RealPath>, Failure> {
+    let files = &workspace.files;
+    let given = workspace.options.rules.iter().cloned();
+    let configured = config.rules.iter().map(|path| files.name(path).into());
+    let mut found = BTreeSet::new();
+    for path in given.chain(configured) {
+        let paths = if files.is_folder(&path) {
+            let inside = rule_files_in(files.system(), &path)?;
+            if inside.is_empty() && workspace.options.rules.contains(&path) {
+                let place = Place::File(path.to_string_lossy().into_owned());
+                return Err(Diagnostic::invalid(place, "this folder holds no `.dl` file").into());
+            }
+            inside
+        } else {
+            vec![path]
+        };
+        for path in paths {
+            let file = files.locate(&path);
+            files.christen(&file, &path.to_string_lossy());
+            found.insert(file);
+        }
+    }
+    Ok(found)
+}
+
+/// The `.dl` files directly in `folder`, in order. Hidden ones are editors' droppings.
+pub fn rule_files_in(system: &dyn FileSystem, folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let refuse = |error| read::unreadable(&folder.to_string_lossy(), &error);
+    let mut files = Vec::new();
+    for entry in system.list(folder).map_err(refuse)? {
+        let name = entry.name;
+        let path = folder.join(&name);
+        let is_rules = path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("dl"));
+        if is_rules && !name.as_encoded_bytes().starts_with(b".") {
+            files.push(path);
+        }
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,103 @@
+//! The JSON report, and the printing of any JSON document.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
+
+use crate::diagnostic::{Diagnostic, Note};
+use crate::text::{Lines, is_hazard};
+
+pub(super) fn write(out: &mut dyn Write, diagnostics: &[&Diagnostic]) -> io::Result<()> {
+    let mut lines = Lines::default();
+    let entries = diagnostics.iter().map(|found| entry(found, &mut lines));
+    let diagnostics = entries.collect();
+    write_document(out, &Document { diagnostics })
+}
+
+/// Writes `document` on one line, with no character that a terminal would act on.
+pub fn write_document(out: &mut dyn Write, document: &impl Serialize) -> io::Result<()> {
+    write_value(out, document)?;
+    writeln!(out)
+}
+
+/// Writes a part of a document in the same way.
+pub fn write_value(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    Ok(value.serialize(&mut Serializer::with_formatter(out, Inert))?)
+}
+
+#[derive(Serialize)]
+struct Document<'a> {
+    diagnostics: Vec<Entry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    rule: &'a str,
+    severity: &'a str,
+    message: Cow<'a, str>,
+    help: Option<&'a str>,
+    file: Option<&'a str>,
+    line: Option<usize>,
+    column: Option<usize>,
+    end_line: Option<usize>,
+    end_column: Option<usize>,
+    entity: Option<&'a str>,
+    notes: Vec<Step<'a>>,
+}
+
+#[derive(Serialize)]
+struct Step<'a> {
+    message: &'a str,
+    file: Option<&'a str>,
+    line: Option<usize>,
+    column: Option<usize>,
+    entity: Option<&'a str>,
+}
+
+fn entry<'a>(found: &'a Diagnostic, lines: &mut Lines) -> Entry<'a> {
+    let range = lines.range(&found.place);
+    let (start, end) = range.map(|range| (range.start, range.end)).unzip();
+    Entry {
+        rule: &found.rule,
+        severity: found.severity.word(),
+        message: found.headline(),
+        help: found.help.as_deref(),
+        file: found.place.file(),
+        line: start.map(|start| start.line),
+        column: start.map(|start| start.column),
+        end_line: end.map(|end| end.line),
+        end_column: end.map(|end| end.column),
+        entity: found.place.entity(),
+        notes: found.notes.iter().map(|note| step(note, lines)).collect(),
+    }
+}
+
+fn step<'a>(note: &'a Note, lines: &mut Lines) -> Step<'a> {
+    let start = lines.range(&note.place).map(|range| range.start);
+    Step {
+        message: &note.message,
+        file: note.place.file(),
+        line: start.map(|start| start.line),
+        column: start.map(|start| start.column),
+        entity: note.place.entity(),
+    }
+}
+
+/// Escapes the hazards that JSON itself allows in a string.
+struct Inert;
+
+impl Formatter for Inert {
+    fn write_string_fragment<W>(&mut self, out: &mut W, fragment: &str) -> io::Result<()>
+    where
+        W: ?Sized + Write,
+    {
+        let mut done = 0;
+        for (offset, hazard) in fragment.char_indices().filter(|&(_, c)| is_hazard(c)) {
+            write!(out, "{}\\u{:04x}", &fragment[done..offset], hazard as u32)?;
+            done = offset + hazard.len_utf8();
+        }
+        out.write_all(&fragment.as_bytes()[done..])
+    }
+}
