@@ -28,22 +28,26 @@ mod operator;
 mod pattern;
 mod plan;
 mod program;
+mod regex;
 mod source;
 mod suggest;
 mod symbols;
 mod syntax;
+mod terms;
+mod value;
 
 pub use check::{Compiled, compile, extend};
 pub use eval::{
-    Attempt, Closure, Cost, Database, Derivation, Fact, Reason, Scaffold, Stopped, Value, push_row,
+    Attempt, Closure, Cost, Database, Derivation, Fact, Reason, Scaffold, Stopped, push_row,
 };
 pub use limits::DEFAULT_ROW_LIMIT;
 pub use pattern::Pattern;
 pub use program::{
-    Annotation, Argument, ArgumentKind, Column, Direction, Directive, Primitive, Program, Relation,
-    RelationId, Rule, RuleId, Type, Variable,
+    Annotation, Argument, ArgumentKind, Column, Constructor, Direction, Directive, Primitive,
+    Program, Relation, RelationId, Rule, RuleId, Type, Variable,
 };
 pub use source::{Diagnostic, Layer, Level, Source, Span};
 pub use suggest::nearest;
 pub use symbols::{Symbol, Symbols};
 pub use syntax::quote;
+pub use value::{Float, Misread, Piece, Record, Value};

@@ -4,7 +4,7 @@
 pub const DEFAULT_ROW_LIMIT: u32 = 20_000_000;
 /// The steps that joins may take, for each row of the limit.
 pub(crate) const WORK_PER_ROW: i64 = 30;
-/// The bytes of symbols that rules may make, for each row of the limit.
+/// The bytes of symbols and terms that rules may make, for each row of the limit.
 pub(crate) const TEXT_PER_ROW: i64 = 16;
 /// A wider row counts against the limit once for each this many columns.
 pub(crate) const COLUMNS_PER_ROW: usize = 4;
@@ -15,6 +15,14 @@ pub(crate) const SOURCE_BYTES: usize = 32 << 20;
 pub(crate) const NESTING: u32 = 200;
 /// The columns of a relation, so that a set of them fits a word.
 pub(crate) const COLUMNS: usize = 64;
+/// The fields of a record or a branch, so that their number fits a byte.
+pub(crate) const FIELDS: usize = 255;
+/// The depth of a record or a branch that rules make or a file gives.
+pub(crate) const TERM_DEPTH: u32 = 100_000;
+/// The bytes of one term in an output file. Shared parts can make its text vast.
+pub(crate) const TERM_TEXT: usize = 16 << 20;
+/// The depth of components, in one another or through instances and bases.
+pub(crate) const COMPONENT_NESTING: usize = 100;
 /// The rules that one rule's disjunctions and heads multiply out to.
 pub(crate) const ALTERNATIVES: usize = 4096;
 /// The atoms, constraints and operators of one rule.

@@ -1,8 +1,12 @@
 //! A fact as a user names it, with `_` for any value.
 
-use crate::check::counted;
-use crate::syntax::ast::{Atom, Item, Kind, Term};
-use crate::{Database, Diagnostic, Layer, Primitive, Relation, RelationId, Source, Span, syntax};
+use crate::check::arrange;
+use crate::syntax::ast::{Item, Kind, Term};
+use crate::terms::NIL;
+use crate::{
+    Constructor, Database, Diagnostic, Layer, Primitive, Relation, RelationId, Source, Span, Type,
+    syntax,
+};
 
 /// A relation, with a value for some of its columns.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +19,7 @@ pub struct Pattern {
 
 impl Pattern {
     /// Reads the likes of `path(1, _)`. The spans of an error are in `text`, as file 0.
-    pub fn parse(text: &str, database: &mut Database) -> Result<Self, Box<Diagnostic>> {
+    pub fn parse<'p>(text: &str, database: &mut Database<'p>) -> Result<Self, Box<Diagnostic>> {
         let mut errors = Vec::new();
         let file = syntax::parse(
             0,
@@ -49,58 +53,65 @@ impl Pattern {
             let error = Diagnostic::error(name.span, format!("unknown relation `{}`", name.text));
             error.suggest(name.text, program.relations().map(Relation::name))
         })?;
-        check_arity(relation, atom).map_or(Ok(()), Err)?;
-
-        let mut cells = Vec::new();
-        for (term, column) in atom.arguments.iter().zip(relation.columns()) {
-            cells.push(match (&term.kind, column.of.primitive()) {
-                (Kind::Wildcard, _) => None,
-                (&Kind::Number(number), Primitive::Number) => {
-                    Some(narrow(number, term.span)?.cast_unsigned())
-                }
-                (Kind::String(text), Primitive::Symbol) => Some(database.intern(text).0),
-                (_, primitive) => {
-                    let expected = if primitive == Primitive::Number {
-                        "a number"
-                    } else {
-                        "a string"
-                    };
-                    return Err(Diagnostic::error(
-                        term.span,
-                        format!("expected {expected} or `_`"),
-                    )
-                    .into());
-                }
-            });
-        }
+        let arguments = arrange::columns(relation, atom)?;
+        let cell = |(term, column): (Option<&Term>, crate::Column<'p>)| {
+            let given = term.filter(|term| !matches!(term.kind, Kind::Wildcard));
+            given
+                .map(|term| constant(term, column.of, database))
+                .transpose()
+        };
+        let cells = arguments.into_iter().zip(relation.columns()).map(cell);
         Ok(Self {
             relation: relation.id(),
-            cells,
+            cells: cells.collect::<Result<_, _>>()?,
         })
     }
 }
 
-/// An error, unless `atom` has an argument for each column of `relation`.
-pub(crate) fn check_arity(relation: Relation, atom: &Atom) -> Option<Diagnostic> {
-    let (name, arity, given) = (
-        relation.name(),
-        relation.columns().len(),
-        atom.arguments.len(),
-    );
-    (arity != given).then(|| {
-        Diagnostic::error(
-            atom.span,
-            format!("`{name}` has {}, not {given}", counted(arity, "column")),
-        )
-        .help(format!("it is declared as `{}`", relation.signature()))
-    })
-}
-
-pub(crate) fn narrow(number: i64, span: Span) -> Result<i32, Box<Diagnostic>> {
-    i32::try_from(number).map_err(|_| {
-        let error = Diagnostic::error(span, "this number does not fit in 32 bits");
-        error
-            .help("numbers are signed; write one with the top bit set in hexadecimal")
-            .into()
-    })
+/// The cell for `term`, which must be a constant of the type `of`.
+fn constant<'p>(
+    term: &Term,
+    of: Type<'p>,
+    database: &mut Database<'p>,
+) -> Result<u32, Box<Diagnostic>> {
+    let primitive = of.primitive();
+    let mismatch = || {
+        let expected = match primitive {
+            Primitive::Symbol => "a string".into(),
+            Primitive::Record => format!("a `{}`", of.name()),
+            _ => "a number".into(),
+        };
+        Diagnostic::error(term.span, format!("expected {expected} or `_`"))
+    };
+    let named = |name| {
+        of.constructors()
+            .find(|it: &Constructor| it.name() == name)
+            .ok_or_else(mismatch)
+    };
+    let (constructor, fields) = match &term.kind {
+        Kind::Number(numeral) if numeral.can_be(primitive) => {
+            return numeral.cell(primitive, term.span);
+        }
+        Kind::String(text) if primitive == Primitive::Symbol => return Ok(database.intern(text).0),
+        Kind::Nil => return Ok(named(None).map(|_| NIL)?),
+        Kind::Record(fields) => (named(None)?, fields),
+        Kind::Branch(branch) => (named(Some(branch.name.text))?, &branch.arguments),
+        _ => return Err(mismatch().into()),
+    };
+    let mut cells = Vec::new();
+    for (field, declared) in arrange::fields(constructor, fields, term.span)?
+        .into_iter()
+        .zip(constructor.fields())
+    {
+        let Some(field) = field.filter(|field| !matches!(field.kind, Kind::Wildcard)) else {
+            let error = Diagnostic::error(term.span, "a term in a fact needs all of its fields");
+            return Err(error
+                .help("`query` finds the rows that match a part")
+                .into());
+        };
+        cells.push(constant(field, declared.of, database)?);
+    }
+    Ok(database
+        .intern_term(constructor, &cells)
+        .ok_or_else(mismatch)?)
 }

@@ -1,14 +1,20 @@
 //! Stores doc comments and annotations, and reads the few that the engine itself obeys.
 
+use std::rc::Rc;
+
 use super::Checker;
 use crate::program::{AnnotationData, ArgumentData, ArgumentKind, List, Text};
 use crate::syntax::ast::{Kind, Preamble, Term};
-use crate::{Diagnostic, Level};
+use crate::{Diagnostic, Level, Span};
 
 impl<'s> Checker<'s> {
     /// Claims what stands before the token at `offset`.
-    pub(super) fn preamble(&mut self, file: u32, offset: u32) -> Preamble<'s> {
-        self.preambles.remove(&(file, offset)).unwrap_or_default()
+    pub(super) fn preamble(&mut self, file: u32, offset: u32) -> Rc<Preamble<'s>> {
+        let Some((preamble, claimed)) = self.preambles.get_mut(&(file, offset)) else {
+            return Rc::clone(&self.no_preamble);
+        };
+        *claimed = true;
+        Rc::clone(preamble)
     }
 
     pub(super) fn doc(&mut self, preamble: &Preamble) -> Text {
@@ -80,11 +86,16 @@ impl<'s> Checker<'s> {
         {
             return;
         }
-        for stray in self
-            .preambles
-            .values()
-            .flat_map(|preamble| &preamble.annotations)
-        {
+        // Nor has a component that is never instantiated.
+        let in_component = |at: Span| {
+            let before = &self.components[..self.components.partition_point(|span| *span < at)];
+            before
+                .last()
+                .is_some_and(|span| span.file == at.file && at.start < span.end)
+        };
+        let unclaimed = self.preambles.values().filter(|(_, claimed)| !claimed);
+        let strays = unclaimed.flat_map(|(preamble, _)| &preamble.annotations);
+        for stray in strays.filter(|stray| !in_component(stray.span)) {
             let warning = Diagnostic::warning(stray.span, "this annotation belongs to nothing");
             self.diagnostics
                 .push(warning.help("put it before a declaration or the head of a rule"));

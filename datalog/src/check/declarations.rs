@@ -1,10 +1,9 @@
 //! Declarations of relations, and directives about them.
 
 use super::Checker;
-use crate::program::{
-    ColumnData, Direction, DirectiveData, List, Primitive, RelationData, RelationId,
-};
-use crate::syntax::ast::{Declaration, Directive, Item};
+use super::scope::Placed;
+use crate::program::{ColumnData, Direction, DirectiveData, List, RelationData, RelationId};
+use crate::syntax::ast::{Declaration, Directive, Field, Item};
 use crate::{Diagnostic, Span, limits};
 
 impl RelationData {
@@ -31,14 +30,14 @@ impl RelationData {
 }
 
 impl<'s> Checker<'s> {
-    pub(super) fn declare_relations(&mut self, files: &[Vec<Item<'s>>]) {
-        for item in files.iter().flatten() {
-            if let Item::Relation(declaration) = item {
+    pub(super) fn declare_relations(&mut self, items: &[Placed<'_, 's>]) {
+        for placed in items {
+            if let Item::Relation(declaration) = self.enter(placed) {
                 self.declare_relation(declaration);
             }
         }
-        for item in files.iter().flatten() {
-            if let Item::Directive(directive) = item {
+        for placed in items {
+            if let Item::Directive(directive) = self.enter(placed) {
                 self.directive(directive);
             }
         }
@@ -46,17 +45,14 @@ impl<'s> Checker<'s> {
 
     fn declare_relation(&mut self, declaration: &Declaration<'s>) {
         let preamble = self.preamble(declaration.names[0].span.file, declaration.start);
-        let Some(columns) = self.columns(declaration) else {
+        let Some(columns) = self.columns(&declaration.columns, "column", limits::COLUMNS) else {
             return declaration
                 .names
                 .iter()
                 .for_each(|name| self.relations.damage(name.text));
         };
         let annotations = self.annotations(&preamble);
-        let public = preamble
-            .annotations
-            .iter()
-            .any(|a| matches!(a.key.text, "public" | "lint"));
+        let public = self.scope.is_public(preamble.has("public")) || preamble.has("lint");
         let template = RelationData {
             doc: self.doc(&preamble),
             annotations: self.program.data.annotations.add(annotations),
@@ -66,13 +62,16 @@ impl<'s> Checker<'s> {
         };
         for &name in &declaration.names {
             let relation = RelationId(self.program.data.relations.len() as u32);
-            if !self
-                .relations
-                .declare(name, relation.0, public, &mut self.diagnostics)
-            {
+            let (name, span) = self.scope.qualify(name);
+            if !self.relations.declare(
+                (name.clone(), span),
+                relation.0,
+                public,
+                &mut self.diagnostics,
+            ) {
                 continue;
             }
-            let (span, name) = (name.span, self.program.copy_text(name.span));
+            let name = self.program.add_text(&name);
             self.program.data.relations.add([RelationData {
                 name,
                 span,
@@ -83,6 +82,10 @@ impl<'s> Checker<'s> {
                     "input" => Direction::Input,
                     "output" => Direction::Output,
                     "printsize" => Direction::PrintSize,
+                    "inline" => {
+                        self.inline.insert(relation);
+                        continue;
+                    }
                     _ => continue,
                 };
                 let parameters = List::default();
@@ -96,40 +99,42 @@ impl<'s> Checker<'s> {
         }
     }
 
-    fn columns(&mut self, declaration: &Declaration<'s>) -> Option<List<ColumnData>> {
-        if let Some((extra, _)) = declaration.columns.get(limits::COLUMNS) {
+    /// The columns of a relation or the fields of a term, as `noun` says.
+    pub(super) fn columns(
+        &mut self,
+        fields: &[Field<'s>],
+        noun: &str,
+        limit: usize,
+    ) -> Option<List<ColumnData>> {
+        if let Some((extra, _)) = fields.get(limit) {
+            let owner = if noun == "column" { "relation" } else { "term" };
             self.error(
                 extra.span,
-                format!("a relation may have {} columns at most", limits::COLUMNS),
+                format!("a {owner} may have {limit} {noun}s at most"),
             );
             return None;
         }
         let mut columns = Vec::new();
-        for (index, &(name, of)) in declaration.columns.iter().enumerate() {
-            if declaration.columns[..index]
+        for (index, &(name, of)) in fields.iter().enumerate() {
+            if fields[..index]
                 .iter()
                 .any(|(other, _)| other.text == name.text)
             {
-                self.error(name.span, format!("two columns are called `{}`", name.text));
+                self.error(name.span, format!("two {noun}s are called `{}`", name.text));
             }
             let preamble = self.preamble(name.span.file, name.span.start);
             let (name, doc) = (self.program.copy_text(name.span), self.doc(&preamble));
             columns.extend(self.type_named(of).map(|of| ColumnData { name, doc, of }));
         }
-        (columns.len() == declaration.columns.len()).then(|| self.program.data.columns.add(columns))
+        (columns.len() == fields.len()).then(|| self.program.data.columns.add(columns))
     }
 
     fn is_equivalence(&mut self, declaration: &Declaration, columns: List<ColumnData>) -> bool {
-        let Some(eqrel) = declaration
-            .qualifiers
-            .iter()
-            .find(|word| word.text == "eqrel")
-        else {
+        let Some(eqrel) = declaration.qualifier("eqrel") else {
             return false;
         };
         let data = &self.program.data;
-        let primitive = |column: &ColumnData| -> Primitive { data.types[column.of.0].primitive };
-        let fits = matches!(&data.columns[columns], [a, b] if primitive(a) == primitive(b));
+        let fits = matches!(&data.columns[columns], [a, b] if self.root(a.of) == self.root(b.of));
         if !fits {
             self.report(Diagnostic::error(
                 eqrel.span,

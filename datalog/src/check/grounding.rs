@@ -6,13 +6,13 @@ use super::alternatives::Condition;
 use super::clause::{Clause, Part};
 use crate::Diagnostic;
 use crate::operator::Operator;
-use crate::program::LiteralKind;
+use crate::program::{LiteralKind, Operand};
 use crate::syntax::ast::{Kind, Term};
 
 /// Reports the variables of `clause` that nothing gives a value.
 pub fn check_grounding(clause: &Clause, diagnostics: &mut Vec<Diagnostic>) {
-    let mut bound = vec![false; clause.variables.len()];
-    ground(&clause.body, &mut bound);
+    let bound = bound_variables(clause);
+    let before = diagnostics.len();
     let unbound = clause
         .variables
         .iter()
@@ -36,6 +36,29 @@ pub fn check_grounding(clause: &Clause, diagnostics: &mut Vec<Diagnostic>) {
         let help = "a variable must be in an atom that is not negated, or equal to something known";
         diagnostics.push(error.help(help).suggest(variable.name, candidates));
     }
+    if diagnostics.len() == before
+        && let Some(term) = bound.iter().position(|bound| !bound)
+    {
+        let error = Diagnostic::error(
+            clause.variables[term].span,
+            "nothing gives this term a value",
+        );
+        diagnostics.push(error.help("a term with `_` can take another apart, but cannot be made"));
+    }
+}
+
+pub fn is_grounded(clause: &Clause) -> bool {
+    !bound_variables(clause).contains(&false)
+}
+
+fn bound_variables(clause: &Clause) -> Vec<bool> {
+    let mut bound: Vec<_> = clause
+        .variables
+        .iter()
+        .map(|it| it.fixed.is_some())
+        .collect();
+    ground(&clause.body, &mut bound);
+    bound
 }
 
 fn ground(body: &[Part], bound: &mut [bool]) {
@@ -60,6 +83,13 @@ fn binds(part: &Part, bound: &mut [bool]) -> bool {
         (LiteralKind::Atom, _) => true,
         (LiteralKind::Test, Operator::Equal) | (_, Operator::Cast) => known(0).any(|known| known),
         (LiteralKind::Test | LiteralKind::Negation, _) => return true,
+        (_, Operator::Record) => {
+            let is_whole = part
+                .operands
+                .iter()
+                .all(|&(field, _)| field != Operand::ANY);
+            known(0).next() == Some(true) || (is_whole && known(1).all(|known| known))
+        }
         (LiteralKind::Compute, _) => known(1).all(|known| known),
         (LiteralKind::Aggregate, _) => known(2).all(|known| known),
     };
@@ -93,15 +123,7 @@ pub fn grounded_names<'s>(
                 }
                 (Kind::Comparison(Operator::Equal, sides), false)
                 | (Kind::Comparison(Operator::NotEqual, sides), true) => {
-                    for (this, other) in [(&sides[0], &sides[1]), (&sides[1], &sides[0])] {
-                        let mut ready = true;
-                        other.variables(false, &mut |name| {
-                            ready = ready && known.contains(&name.text)
-                        });
-                        if ready {
-                            bind_name(this, &mut known);
-                        }
-                    }
+                    equate(&sides[0], &sides[1], &mut known)
                 }
                 _ => {}
             }
@@ -112,9 +134,44 @@ pub fn grounded_names<'s>(
     }
 }
 
+fn equate<'s>(a: &Term<'s>, b: &Term<'s>, known: &mut FxHashSet<&'s str>) {
+    if let Some(pairs) = paired_fields(a, b) {
+        return pairs.for_each(|(a, b)| equate(a, b, known));
+    }
+    for (this, other) in [(a, b), (b, a)] {
+        let mut ready = true;
+        other.variables(false, &mut |name| {
+            ready = ready && known.contains(&name.text)
+        });
+        if ready && !other.is_partial() {
+            bind_name(this, known);
+        }
+    }
+}
+
+/// If `a` and `b` are records of one length, their fields in pairs, less those with a `_`.
+pub fn paired_fields<'a, 's>(
+    a: &'a Term<'s>,
+    b: &'a Term<'s>,
+) -> Option<impl Iterator<Item = (&'a Term<'s>, &'a Term<'s>)>> {
+    let (Kind::Record(a), Kind::Record(b)) = (&a.kind, &b.kind) else {
+        return None;
+    };
+    let is_given = |field: &Term| !matches!(field.kind, Kind::Wildcard);
+    let pairs = a
+        .iter()
+        .zip(b)
+        .filter(move |(a, b)| is_given(a) && is_given(b));
+    (a.len() == b.len()).then_some(pairs)
+}
+
 fn bind_name<'s>(term: &Term<'s>, known: &mut FxHashSet<&'s str>) {
     match &term.kind {
         Kind::Variable(name) => _ = known.insert(name),
+        Kind::Record(_) | Kind::Branch(_) | Kind::Named(..) => term
+            .children()
+            .iter()
+            .for_each(|field| bind_name(field, known)),
         Kind::Atom(call) if call.name.text == "as" => call
             .arguments
             .iter()

@@ -2,23 +2,34 @@
 
 mod alternatives;
 mod annotations;
+pub(crate) mod arrange;
 mod clause;
+mod components;
+mod constructors;
 mod declarations;
 mod grounding;
 mod infer;
+mod inline;
 mod lower;
 mod names;
 mod query;
 mod rules;
+mod scope;
+mod settle;
 mod strata;
 mod types;
 
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
-use crate::program::{FactData, FileData, Operand, Primitive, RelationId, RuleData};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::program::{FactData, FileData, Operand, Primitive, RelationId, RuleData, TypeId};
 use crate::syntax::{self, ast};
+use crate::terms::Terms;
 use crate::{Diagnostic, Level, Program, Source, Span, demand, limits};
+use clause::Draft;
 use names::Names;
+use scope::{Placed, Scope};
 use types::Types;
 
 /// What comes of compiling some sources.
@@ -72,16 +83,25 @@ pub fn extend(
         .map(|mut file| (std::mem::take(&mut file.items), file))
         .unzip();
 
-    let mut checker = Checker::new(base, sources, &mut files, diagnostics);
+    let mut checker = Checker::new(base, sources, &items, &mut files, diagnostics);
+    let library = checker.library(base, &items);
+    let items = checker.place(&library, &items);
     checker.declare_types(&items);
+    checker.declare_constants(&items);
     checker.declare_relations(&items);
     checker.check_rules(&items);
     checker.report_stray_annotations();
     let Checker {
         mut program,
         mut diagnostics,
+        terms,
         ..
     } = checker;
+    let stored = program.data.terms.len();
+    program
+        .data
+        .terms
+        .add(terms.words()[stored..].iter().copied());
     strata::stratify(&mut program, base, &mut diagnostics);
     demand::check(&program, base, &mut diagnostics);
     diagnostics.extend(check(&program));
@@ -105,11 +125,24 @@ pub fn extend(
 struct Checker<'s> {
     program: Program,
     diagnostics: Vec<Diagnostic>,
-    /// The doc comments and annotations that no item has claimed yet, by file and offset.
-    preambles: FxHashMap<(u32, u32), ast::Preamble<'s>>,
+    /// Doc comments and annotations by file and offset, and whether an item has claimed them.
+    preambles: FxHashMap<(u32, u32), (Rc<ast::Preamble<'s>>, bool)>,
+    no_preamble: Rc<ast::Preamble<'s>>,
+    /// The places of the components at the top of each file, in order.
+    components: Vec<Span>,
+    /// That of the item being checked.
+    scope: Rc<Scope<'s>>,
     relations: Names<'s>,
     type_names: Names<'s>,
+    /// Branches and named constants.
+    branches: Names<'s>,
     types: Types,
+    /// The types of records that no declaration gives one, by those of their fields.
+    anonymous: FxHashMap<Vec<TypeId>, TypeId>,
+    terms: Terms<'s>,
+    /// The relations that are declared `inline`. If there are any, rules wait in `drafts`.
+    inline: FxHashSet<RelationId>,
+    drafts: Vec<Draft<'s>>,
     constants: FxHashMap<(Primitive, u32), Operand>,
     /// The number of relations that are already planned.
     inherited: usize,
@@ -123,16 +156,19 @@ impl<'s> Checker<'s> {
     fn new(
         base: &'s Program,
         sources: &[Source],
+        items: &[Vec<ast::Item>],
         files: &mut [ast::File<'s>],
         diagnostics: Vec<Diagnostic>,
     ) -> Self {
         let mut program = base.clone();
-        for source in sources {
+        for (source, items) in sources.iter().zip(items) {
+            let is_component = |item| matches!(item, &ast::Item::Component(_));
             let (name, text) = (program.add_text(source.name), program.add_text(source.text));
             program.data.files.add([FileData {
                 name,
                 text,
                 layer: source.layer,
+                has_components: items.iter().any(is_component).into(),
             }]);
         }
         let mut preambles = FxHashMap::default();
@@ -140,7 +176,7 @@ impl<'s> Checker<'s> {
             preambles.extend(
                 file.preambles
                     .drain()
-                    .map(|(at, preamble)| ((id, at), preamble)),
+                    .map(|(at, preamble)| ((id, at), (preamble.into(), false))),
             );
         }
         let names = |what| {
@@ -152,11 +188,12 @@ impl<'s> Checker<'s> {
         for known in base.relations() {
             relations.inherit(known.name(), known.span(), known.id().0, known.is_public());
         }
-        for (id, known) in (0..)
-            .zip(base.data.types.iter())
-            .skip(types::PRIMITIVES.len())
-        {
+        for (id, known) in (0..).zip(base.data.types.iter()).skip(types::BUILT_IN) {
             type_names.inherit(base.str(known.name), known.span, id, known.public.is_set());
+        }
+        let mut branches = relations.sibling("branch or constant");
+        for (id, known) in (0..).zip(base.data.constructors.iter()) {
+            branches.inherit(base.str(known.name), known.span, id, known.public.is_set());
         }
         let constants = base.data.constants.iter().enumerate();
         let constants =
@@ -167,12 +204,56 @@ impl<'s> Checker<'s> {
             preambles,
             relations,
             type_names,
+            branches,
+            no_preamble: Rc::default(),
+            components: Vec::new(),
+            scope: Rc::default(),
+            anonymous: FxHashMap::default(),
+            terms: Terms::new(&base.data.terms),
+            inline: FxHashSet::default(),
+            drafts: Vec::new(),
             types: Types::of(&base.data),
             constants: constants.collect(),
             inherited: base.data.relations.len(),
             literals: 0,
             rules: Vec::new(),
             facts: Vec::new(),
+        }
+    }
+
+    /// The files of `base` that have components, parsed again if `items` instantiate any.
+    fn library(&mut self, base: &'s Program, items: &[Vec<ast::Item>]) -> Vec<Vec<ast::Item<'s>>> {
+        let wanted = items
+            .iter()
+            .flatten()
+            .any(|item| matches!(item, ast::Item::Instance(_)));
+        let files = (0..).zip(base.data.files.iter());
+        let parse = |(id, _)| {
+            let file = syntax::parse(id, base.source(id), &mut Vec::new());
+            let preambles = file.preambles.into_iter();
+            self.preambles
+                .extend(preambles.map(|(at, it)| ((id, at), (it.into(), true))));
+            file.items
+        };
+        files
+            .filter(|(_, file)| wanted && file.has_components.is_set())
+            .map(parse)
+            .collect()
+    }
+
+    /// Makes the scope of `placed` the current one.
+    fn enter<'a>(&mut self, placed: &Placed<'a, 's>) -> &'a ast::Item<'s> {
+        self.scope = Rc::clone(&placed.scope);
+        placed.item
+    }
+
+    fn damage_instance(&mut self, prefix: &str) {
+        for names in [
+            &mut self.relations,
+            &mut self.type_names,
+            &mut self.branches,
+        ] {
+            names.damage_instance(prefix);
         }
     }
 
@@ -189,7 +270,7 @@ impl<'s> Checker<'s> {
 
     fn relation(&mut self, name: ast::Name) -> Option<RelationId> {
         self.relations
-            .resolve(name, &mut self.diagnostics)
+            .resolve(name, &self.scope, &mut self.diagnostics)
             .map(RelationId)
     }
 }

@@ -1,17 +1,25 @@
 //! Which declaration a name refers to.
 
+use std::borrow::Cow;
+use std::rc::Rc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::scope::Scope;
+use super::types::PRIMITIVES;
+use crate::syntax::NEGATION;
 use crate::syntax::ast::Name;
 use crate::{Diagnostic, Layer, Span, limits};
 
-/// The declared relations, or the declared types.
+/// The declarations of one kind, such as relations or types.
 pub struct Names<'s> {
     what: &'static str,
-    layers: Vec<Layer>,
-    declared: FxHashMap<&'s str, Vec<Declared>>,
+    layers: Rc<[Layer]>,
+    declared: FxHashMap<Cow<'s, str>, Vec<Declared>>,
     /// Names that are not reported as unknown, since their declarations are in error.
-    damaged: FxHashSet<&'s str>,
+    damaged: Rc<FxHashSet<&'s str>>,
+    /// The same for all whose names start so.
+    damaged_instances: Vec<String>,
 }
 
 struct Declared {
@@ -33,57 +41,91 @@ impl<'s> Names<'s> {
     pub fn new(what: &'static str, layers: Vec<Layer>, damaged: FxHashSet<&'s str>) -> Self {
         Self {
             what,
-            layers,
+            layers: layers.into(),
             declared: FxHashMap::default(),
-            damaged,
+            damaged: damaged.into(),
+            damaged_instances: Vec::new(),
+        }
+    }
+
+    /// An empty table for another kind of declaration in the same files.
+    pub fn sibling(&self, what: &'static str) -> Self {
+        Self {
+            what,
+            layers: Rc::clone(&self.layers),
+            declared: FxHashMap::default(),
+            damaged: Rc::clone(&self.damaged),
+            damaged_instances: Vec::new(),
         }
     }
 
     /// Whether `name` was free in its file.
     pub fn declare(
         &mut self,
-        name: Name<'s>,
+        (name, span): (Cow<'s, str>, Span),
         id: u32,
         public: bool,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> bool {
-        let namesakes = self.declared.entry(name.text).or_default();
-        if let Some(first) = namesakes
-            .iter()
-            .find(|other| other.span.file == name.span.file)
-        {
-            let message = format!("the {} `{}` is declared twice", self.what, name.text);
-            diagnostics.push(
-                Diagnostic::error(name.span, message).related(first.span, "first declared here"),
-            );
+        let namesakes = self.declared.entry(name.clone()).or_default();
+        if let Some(first) = namesakes.iter().find(|other| other.span.file == span.file) {
+            let message = format!("the {} `{name}` is declared twice", self.what);
+            diagnostics
+                .push(Diagnostic::error(span, message).related(first.span, "first declared here"));
             return false;
         }
-        namesakes.push(Declared {
-            id,
-            span: name.span,
-            public,
-        });
+        namesakes.push(Declared { id, span, public });
         true
     }
 
     /// Enters a declaration of the program that is being extended.
     pub fn inherit(&mut self, name: &'s str, span: Span, id: u32, public: bool) {
-        let namesakes = self.declared.entry(name).or_default();
+        let namesakes = self.declared.entry(name.into()).or_default();
         namesakes.push(Declared { id, span, public });
     }
 
     /// Notes that the declaration of `name` is in error.
     pub fn damage(&mut self, name: &'s str) {
-        self.damaged.insert(name);
+        Rc::make_mut(&mut self.damaged).insert(name);
     }
 
-    pub fn resolve(&self, name: Name, diagnostics: &mut Vec<Diagnostic>) -> Option<u32> {
+    /// Notes that the instance with this prefix lacks declarations, because of an error.
+    pub fn damage_instance(&mut self, prefix: &str) {
+        if self.damaged_instances.len() < limits::DIAGNOSTICS {
+            self.damaged_instances.push(prefix.into());
+        }
+    }
+
+    fn is_damaged(&self, text: &str, scope: &Scope) -> bool {
+        let within = |name: &str| self.damaged_instances.iter().any(|it| name.starts_with(it));
+        self.damaged.contains(text)
+            || text
+                .rsplit_once('.')
+                .is_some_and(|(_, last)| self.damaged.contains(last))
+            || within(text)
+            || scope.expansions(text).any(|name| within(&name))
+    }
+
+    /// The declaration in the nearest instance around `scope` that has one, else among the files.
+    pub fn resolve(
+        &self,
+        name: Name,
+        scope: &Scope,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Option<u32> {
         let Name { text, span } = name;
+        let member = |whole: String| {
+            let (namesakes, root) = (self.declared.get(&*whole)?, scope.root?);
+            namesakes.iter().find(|it| it.span.file == root.span.file)
+        };
+        if let Some(member) = scope.expansions(text).find_map(member) {
+            return Some(member.id);
+        }
         let namesakes = self.declared.get(text).map_or(&[][..], Vec::as_slice);
         let distance = |declared: &Declared| self.distance(span.file, declared);
         let Some(nearest) = namesakes.iter().filter_map(distance).min() else {
-            if !self.damaged.contains(text) && diagnostics.len() < limits::DIAGNOSTICS {
-                diagnostics.push(self.unknown(name, namesakes));
+            if diagnostics.len() < limits::DIAGNOSTICS && !self.is_damaged(text, scope) {
+                diagnostics.push(self.unknown(name, scope, namesakes));
             }
             return None;
         };
@@ -118,7 +160,12 @@ impl<'s> Names<'s> {
         }
     }
 
-    fn unknown(&self, Name { text, span }: Name, namesakes: &[Declared]) -> Diagnostic {
+    fn unknown(
+        &self,
+        Name { text, span }: Name,
+        scope: &Scope,
+        namesakes: &[Declared],
+    ) -> Diagnostic {
         let what = self.what;
         if !namesakes.is_empty() && self.layers[span.file as usize] == Layer::User {
             let message = format!("the {what} `{text}` is private to the built-in rules");
@@ -133,9 +180,13 @@ impl<'s> Names<'s> {
             .declared
             .iter()
             .filter(|(_, all)| sees(all))
-            .map(|(&name, _)| name);
-        let primitives = ["number", "symbol"].into_iter().filter(|_| what == "type");
-        Diagnostic::error(span, format!("unknown {what} `{text}`"))
-            .suggest(text, visible.chain(primitives))
+            .map(|(name, _)| name.strip_prefix(&scope.prefix).unwrap_or(name));
+        let primitives = PRIMITIVES.map(|(name, _)| name);
+        let primitives = primitives.into_iter().filter(|_| what == "type");
+        let error = Diagnostic::error(span, format!("unknown {what} `{text}`"));
+        match text {
+            "not" => error.help(NEGATION),
+            _ => error.suggest(text, visible.chain(primitives)),
+        }
     }
 }

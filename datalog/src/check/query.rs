@@ -1,6 +1,6 @@
 //! Turns a query into a relation and its rules.
 
-use super::clause::Part;
+use super::clause::{Draft, Part};
 use super::{Checker, counted};
 use crate::limits;
 use crate::program::*;
@@ -75,8 +75,13 @@ impl<'s> Checker<'s> {
             name,
             ..RelationData::new(body.span, columns)
         }]);
-        clauses
-            .into_iter()
-            .for_each(|clause| self.store(clause, body.span, Vec::new()));
+        for clause in clauses {
+            self.add(Draft {
+                clause,
+                span: body.span,
+                annotations: Vec::new(),
+                stated: false,
+            });
+        }
     }
 }

@@ -1,27 +1,31 @@
 //! Checks rules and facts, and adds them to the program.
 
+use std::rc::Rc;
+
 use rustc_hash::FxHashMap;
 
 use super::alternatives::{Condition, Conjunction, alternatives};
-use super::clause::{Clause, Part};
+use super::clause::{Clause, Draft, Fixed, Part};
 use super::grounding::check_grounding;
 use super::infer::infer;
 use super::lower::Lowering;
+use super::scope::Placed;
 use super::{Checker, tidy};
 use crate::program::*;
 use crate::syntax::ast::{self, Atom, Item, Kind, Preamble, Term};
 use crate::{Diagnostic, Layer, Level, Span, limits};
 
 impl<'s> Checker<'s> {
-    pub(super) fn check_rules(&mut self, files: &[Vec<Item<'s>>]) {
-        for item in files.iter().flatten() {
-            match item {
+    pub(super) fn check_rules(&mut self, items: &[Placed<'_, 's>]) {
+        for placed in items {
+            match self.enter(placed) {
                 _ if self.is_exhausted() => break,
                 Item::Rule(rule) => self.rule(rule),
                 Item::Query(body) => self.query(body),
                 _ => {}
             }
         }
+        self.expand_inline();
 
         // Each relation's rules and facts lie together, in written order.
         let data = &mut self.program.data;
@@ -38,11 +42,11 @@ impl<'s> Checker<'s> {
     }
 
     /// Whether so much is wrong, or too large, that checking stops.
-    fn is_exhausted(&self) -> bool {
+    pub(super) fn is_exhausted(&self) -> bool {
         self.diagnostics.len() >= limits::DIAGNOSTICS || self.literals > limits::PROGRAM_LITERALS
     }
 
-    fn has_error_since(&self, count: usize) -> bool {
+    pub(super) fn has_error_since(&self, count: usize) -> bool {
         self.diagnostics[count..]
             .iter()
             .rev()
@@ -58,18 +62,20 @@ impl<'s> Checker<'s> {
             None => vec![Vec::new()],
         };
         for (head, preamble) in rule.heads.iter().zip(&preambles) {
-            let constant = |term: &Term| matches!(term.kind, Kind::Number(_) | Kind::String(_));
-            if rule.body.is_none()
-                && preamble.annotations.is_empty()
-                && head.arguments.iter().all(constant)
-            {
-                self.fact(head);
+            let stated = rule.body.is_none() && preamble.annotations.is_empty();
+            if self.scope.overrides(head.name.text) || (stated && self.plain_fact(head)) {
                 continue;
             }
             let (annotations, asks) = (self.annotations(preamble), self.asks(preamble));
             for body in &bodies {
                 if let Some(clause) = self.clause(Some(head), body, &asks) {
-                    self.store(clause, rule.span, annotations.clone());
+                    let (span, annotations) = (rule.span, annotations.clone());
+                    self.add(Draft {
+                        clause,
+                        span,
+                        annotations,
+                        stated,
+                    });
                 }
                 tidy(&mut self.diagnostics, before);
                 if self.is_exhausted() {
@@ -126,18 +132,20 @@ impl<'s> Checker<'s> {
         if let Some((atom, part)) = head.zip(clause.head.as_ref()) {
             self.check_ownership(atom, part.relation);
         }
-        check_grounding(&clause, &mut self.diagnostics);
         infer(self, &mut clause);
+        let is_inline = |part: &Part| part.relation().is_some_and(|it| self.inline.contains(&it));
+        if self.inline.is_empty() || !clause.parts().into_iter().any(is_inline) {
+            check_grounding(&clause, &mut self.diagnostics);
+        }
         (!self.has_error_since(before)).then_some(clause)
     }
 
-    /// The relation of `atom`, if it has one and the right number of arguments.
-    pub(super) fn relation_of(&mut self, atom: &Atom) -> Option<RelationId> {
-        let relation = self.relation(atom.name)?;
-        let error = crate::pattern::check_arity(self.program.relation(relation), atom);
-        let fits = error.is_none();
-        self.diagnostics.extend(error);
-        fits.then_some(relation)
+    pub(super) fn add(&mut self, draft: Draft<'s>) {
+        if self.inline.is_empty() {
+            self.settle(draft);
+        } else {
+            self.drafts.push(draft);
+        }
     }
 
     fn check_ownership(&mut self, head: &Atom, relation: RelationId) {
@@ -155,48 +163,57 @@ impl<'s> Checker<'s> {
         }
     }
 
-    pub(super) fn narrow_number(&mut self, number: i64, span: Span) -> Option<i32> {
-        crate::pattern::narrow(number, span)
-            .map_err(|error| self.report(*error))
-            .ok()
-    }
-
-    fn fact(&mut self, atom: &Atom) {
-        let Some(relation) = self.relation_of(atom) else {
-            return;
+    /// Adds a fact of numbers and strings, of which files hold very many, without making a clause
+    /// of it. Says whether `atom` is one.
+    fn plain_fact(&mut self, atom: &Atom) -> bool {
+        let relation = self
+            .relations
+            .resolve(atom.name, &self.scope, &mut Vec::new());
+        let Some(relation) = relation
+            .map(RelationId)
+            .filter(|it| !self.inline.contains(it))
+        else {
+            return false;
         };
+        let columns = self.program.data.relations[relation.0].columns;
+        let is_plain = |term: &Term| matches!(term.kind, Kind::Number(_) | Kind::String(_));
+        if atom.arguments.len() != columns.len() || !atom.arguments.iter().all(is_plain) {
+            return false;
+        }
         self.check_ownership(atom, relation);
-        let mut cells = Vec::new();
-        for (term, column) in atom
+        let cell = |(term, column): (&Term, u32)| {
+            self.plain_cell(term, self.program.data.columns[column].of)
+        };
+        let cells: Vec<_> = atom
             .arguments
             .iter()
-            .zip(self.program.data.relations[relation.0].columns.indices())
-        {
-            let of = self.program.data.columns[column].of;
-            match &term.kind {
-                Kind::String(text) if self.constant_fits(Primitive::Symbol, of, term.span) => {
-                    if let Some(warning) = self.unlisted(text, of, term.span) {
-                        self.report(warning);
-                    }
-                    cells.push(self.program.symbols.intern(text).0);
+            .zip(columns.indices())
+            .filter_map(cell)
+            .collect();
+        let (span, cells) = (atom.span, self.program.data.cells.add(cells));
+        self.facts.push((relation, FactData { span, cells }));
+        true
+    }
+
+    fn plain_cell(&mut self, term: &Term, of: TypeId) -> Option<u32> {
+        let (span, primitive) = (term.span, self.program.data.types[of.0].primitive);
+        match &term.kind {
+            Kind::String(text) => {
+                if let Some(warning) = self.unlisted(text, of, span) {
+                    self.report(warning);
                 }
-                &Kind::Number(number) if self.constant_fits(Primitive::Number, of, term.span) => {
-                    cells.extend(
-                        self.narrow_number(number, term.span)
-                            .map(i32::cast_unsigned),
-                    );
-                }
-                _ => {}
+                let (primitive, cell) = (Primitive::Symbol, self.program.symbols.intern(text).0);
+                self.constant_fits(Fixed::Value(Constant { primitive, cell }), of, span)
+                    .then_some(cell)
             }
+            &Kind::Number(numeral) if self.constant_fits(Fixed::Numeral(numeral), of, span) => {
+                numeral
+                    .cell(primitive, span)
+                    .map_err(|error| self.report(*error))
+                    .ok()
+            }
+            _ => None,
         }
-        let cells = self.program.data.cells.add(cells);
-        self.facts.push((
-            relation,
-            FactData {
-                span: atom.span,
-                cells,
-            },
-        ));
     }
 
     fn asks<'a>(&mut self, preamble: &'a Preamble<'s>) -> Vec<(usize, &'a Atom<'s>)> {
@@ -261,7 +278,7 @@ impl<'s> Checker<'s> {
         });
     }
 
-    fn report_singletons(&mut self, rule: &ast::Rule<'s>, preambles: &[Preamble]) {
+    fn report_singletons(&mut self, rule: &ast::Rule<'s>, preambles: &[Rc<Preamble>]) {
         let mut uses: FxHashMap<&str, (usize, Span)> = FxHashMap::default();
         for term in rule
             .heads

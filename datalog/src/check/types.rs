@@ -1,11 +1,12 @@
 //! Declared types, as sets of values.
 
 use super::Checker;
-use crate::program::{Data, List, Primitive, TypeData, TypeId};
+use super::scope::Placed;
+use crate::program::{Data, List, Primitive, Text, TypeData, TypeId};
 use crate::syntax::ast::{Definition, Item, Name, TypeDeclaration};
-use crate::{Diagnostic, limits};
+use crate::{Span, limits};
 
-/// Primitives and subtypes form two trees. Any type's values are those of some of their nodes.
+/// Primitives and subtypes form trees. Any type's values are those of some of their nodes.
 pub struct Types(Vec<Shape>);
 
 #[derive(Clone)]
@@ -60,81 +61,103 @@ enum Progress {
     Done,
 }
 
-pub const PRIMITIVES: [(&str, Primitive); 2] =
-    [("number", Primitive::Number), ("symbol", Primitive::Symbol)];
+/// The types that need no declaration, in the order of [`Primitive`].
+pub const PRIMITIVES: [(&str, Primitive); 4] = [
+    ("number", Primitive::Number),
+    ("symbol", Primitive::Symbol),
+    ("unsigned", Primitive::Unsigned),
+    ("float", Primitive::Float),
+];
+
+/// Those, and the one above all records and algebraic types, which rules cannot name.
+pub const BUILT_IN: usize = PRIMITIVES.len() + 1;
+
+/// A declaration, with the types that it names.
+struct Declared<'a, 's> {
+    declaration: &'a TypeDeclaration<'s>,
+    members: Vec<(TypeId, Name<'s>)>,
+}
 
 impl<'s> Checker<'s> {
-    pub(super) fn declare_types(&mut self, files: &[Vec<Item<'s>>]) {
-        for (name, primitive) in PRIMITIVES.into_iter().skip(self.types.0.len()) {
-            let (name, parent) = (self.program.add_text(name), primitive.into());
-            let (span, doc, values, lineage, nodes) = Default::default();
+    pub(super) fn declare_types(&mut self, items: &[Placed<'_, 's>]) {
+        let built_in = PRIMITIVES
+            .into_iter()
+            .chain([("record", Primitive::Record)]);
+        for (name, primitive) in built_in.skip(self.types.0.len()) {
+            let name = self.program.add_text(name);
+            let public = (primitive != Primitive::Record).into();
             self.add_type(TypeData {
-                name,
-                span,
-                lineage,
-                nodes,
-                doc,
-                primitive,
-                parent,
-                values,
-                public: true.into(),
+                public,
+                ..TypeData::new(name, Span::default(), primitive)
             });
         }
-        let mut declarations = Vec::new();
-        for item in files.iter().flatten() {
-            if let Item::Type(declaration) = item
-                && self.declare_type(declaration)
-            {
-                declarations.push(declaration);
+        let mut declared = Vec::new();
+        for placed in items {
+            if let Item::Type(declaration) = self.enter(placed) {
+                declared.extend(
+                    self.declare_type(declaration)
+                        .map(|id| (id, placed, declaration)),
+                );
             }
         }
-        let mut progress = vec![Progress::Waiting; declarations.len()];
-        for index in 0..declarations.len() {
-            self.define_type(index, &declarations, &mut progress, 0);
+        let resolve = |(id, placed, declaration)| {
+            self.enter(placed);
+            self.resolve_members(id, declaration)
+        };
+        let declared: Vec<_> = declared.into_iter().map(resolve).collect();
+        let mut progress = vec![Progress::Waiting; declared.len()];
+        for index in 0..declared.len() {
+            self.define_type(index, &declared, &mut progress, 0);
         }
-        let data = &mut self.program.data;
-        for (stored, shape) in data.types.edit().iter_mut().zip(&self.types.0) {
-            stored.lineage = data.type_ids.add(shape.lineage.iter().copied());
-            stored.nodes = data.type_ids.add(shape.values.0.iter().copied());
+        (0..self.types.0.len() as u32).for_each(|id| self.store_shape(TypeId(id)));
+    }
+
+    fn store_shape(&mut self, id: TypeId) {
+        let (data, shape) = (&mut self.program.data, &self.types.0[id.0 as usize]);
+        let stored = &mut data.types.edit()[id.0 as usize];
+        stored.lineage = data.type_ids.add(shape.lineage.iter().copied());
+        stored.nodes = data.type_ids.add(shape.values.0.iter().copied());
+    }
+
+    pub(super) fn type_named(&mut self, name: Name<'s>) -> Option<TypeId> {
+        let name = self.scope.bind(name);
+        let primitive = PRIMITIVES
+            .into_iter()
+            .find(|(known, _)| *known == name.text);
+        match primitive {
+            Some((_, primitive)) => Some(primitive.into()),
+            None => self
+                .type_names
+                .resolve(name, &self.scope, &mut self.diagnostics)
+                .map(TypeId),
         }
     }
 
-    pub(super) fn type_named(&mut self, name: Name) -> Option<TypeId> {
-        match name.text {
-            "number" => return Some(Primitive::Number.into()),
-            "symbol" => return Some(Primitive::Symbol.into()),
-            "float" => self.report(Diagnostic::unsupported(name.span, "floats")),
-            "unsigned" => self.report(Diagnostic::unsupported(name.span, "unsigned numbers")),
-            _ => {
-                return self
-                    .type_names
-                    .resolve(name, &mut self.diagnostics)
-                    .map(TypeId);
-            }
-        }
-        None
-    }
-
-    fn add_type(&mut self, data: TypeData) {
+    fn add_type(&mut self, data: TypeData) -> TypeId {
         let id = TypeId(self.types.0.len() as u32);
+        let above =
+            (data.primitive == Primitive::Record && data.parent != id).then_some(data.parent);
         self.types.0.push(Shape {
-            lineage: vec![id],
+            lineage: std::iter::once(id).chain(above).collect(),
             values: Values(vec![id]),
         });
         self.program.data.types.add([data]);
+        id
     }
 
-    fn declare_type(&mut self, declaration: &TypeDeclaration<'s>) -> bool {
-        let name = declaration.name;
-        let preamble = self.preamble(name.span.file, declaration.start);
-        let public = preamble
-            .annotations
-            .iter()
-            .any(|annotation| annotation.key.text == "public");
-        if PRIMITIVES
-            .iter()
-            .any(|(primitive, _)| *primitive == name.text)
-        {
+    /// A type for terms that no declaration describes. It has yet to get its constructor.
+    pub(super) fn add_record_type(&mut self, name: Text, span: Span) -> TypeId {
+        let id = self.add_type(TypeData::new(name, span, Primitive::Record));
+        self.store_shape(id);
+        id
+    }
+
+    fn declare_type(&mut self, declaration: &TypeDeclaration<'s>) -> Option<TypeId> {
+        let preamble = self.preamble(declaration.name.span.file, declaration.start);
+        let public = self.scope.is_public(preamble.has("public"));
+        let name = self.scope.bind(declaration.name);
+        // The first release let `float` and `unsigned` be declared, though never used.
+        if matches!(name.text, "number" | "symbol") {
             self.error(
                 name.span,
                 format!(
@@ -142,34 +165,60 @@ impl<'s> Checker<'s> {
                     name.text
                 ),
             );
-            return false;
+            return None;
         }
+        let (name, span) = self.scope.qualify(name);
         let id = self.types.0.len() as u32;
-        let new = self
+        if !self
             .type_names
-            .declare(name, id, public, &mut self.diagnostics);
-        if new {
-            let data = TypeData {
-                name: self.program.copy_text(name.span),
-                span: name.span,
-                lineage: List::default(),
-                nodes: List::default(),
-                doc: self.doc(&preamble),
-                primitive: Primitive::Number,
-                parent: Primitive::Number.into(),
-                values: self.listed_values(&preamble),
-                public: public.into(),
-            };
-            self.add_type(data);
+            .declare((name.clone(), span), id, public, &mut self.diagnostics)
+        {
+            return None;
         }
-        new
+        let primitive = match declaration.definition {
+            Definition::Record(_) | Definition::Branches(_) => Primitive::Record,
+            _ => Primitive::Number,
+        };
+        let data = TypeData {
+            doc: self.doc(&preamble),
+            values: self.listed_values(&preamble),
+            public: public.into(),
+            ..TypeData::new(self.program.add_text(&name), span, primitive)
+        };
+        Some(self.add_type(data))
+    }
+
+    fn resolve_members<'a>(
+        &mut self,
+        id: TypeId,
+        declaration: &'a TypeDeclaration<'s>,
+    ) -> Declared<'a, 's> {
+        let names = match &declaration.definition {
+            Definition::Subtype(name) => std::slice::from_ref(name),
+            Definition::Union(names) => names,
+            Definition::Record(fields) => {
+                self.declare_record(id, fields);
+                &[]
+            }
+            Definition::Branches(branches) => {
+                self.declare_branches(id, branches);
+                &[]
+            }
+        };
+        let members = names
+            .iter()
+            .filter_map(|&name| Some((self.type_named(name)?, name)));
+        Declared {
+            declaration,
+            members: members.collect(),
+        }
     }
 
     /// Works out the values of a type, after those of the types that it names.
     fn define_type(
         &mut self,
         index: usize,
-        all: &[&TypeDeclaration],
+        all: &[Declared],
         progress: &mut [Progress],
         depth: u32,
     ) {
@@ -177,16 +226,9 @@ impl<'s> Checker<'s> {
             return;
         }
         progress[index] = Progress::Started;
-        let (declaration, first) = (all[index], self.types.0.len() - all.len());
-        let names = match &declaration.definition {
-            Definition::Subtype(name) => std::slice::from_ref(name),
-            Definition::Union(names) => names,
-        };
+        let (declaration, first) = (all[index].declaration, self.types.0.len() - all.len());
         let mut members = Vec::new();
-        for &name in names {
-            let Some(member) = self.type_named(name) else {
-                continue;
-            };
+        for &(member, name) in &all[index].members {
             let declared = (member.0 as usize).checked_sub(first);
             if declared.is_some_and(|other| progress[other] == Progress::Started) {
                 self.error(
@@ -213,16 +255,33 @@ impl<'s> Checker<'s> {
 
     fn shape_type(&mut self, id: TypeId, declaration: &TypeDeclaration, members: &[TypeId]) {
         let name = declaration.name;
-        if members.is_empty() {
-            // Already reported. Fitting everywhere keeps it from being reported again.
-            self.types.0[id.0 as usize].values = Values(PRIMITIVES.map(|(_, p)| p.into()).into());
+        let TypeData {
+            values,
+            constructors,
+            ..
+        } = self.program.data.types[id.0];
+        let parent = self.join_types(members);
+        let primitive_of = |of: TypeId| self.program.data.types[of.0].primitive;
+        if !values.is_empty() && primitive_of(parent.unwrap_or(id)) != Primitive::Symbol {
+            self.program.data.types.edit()[id.0 as usize].values = List::default();
+            if parent.is_some() || !constructors.is_empty() {
+                self.error(name.span, "only a type of symbols can list its `values`");
+            }
+        }
+        if !constructors.is_empty() {
             return;
         }
-        let Some(parent) = self.join_types(members) else {
-            return self.error(
-                name.span,
-                format!("`{}` mixes numbers and symbols", name.text),
-            );
+        let Some(parent) = parent.filter(|&parent| parent != Primitive::Record.into()) else {
+            // Fitting everywhere keeps it from being reported again.
+            self.types.0[id.0 as usize].values = Values((0..BUILT_IN as u32).map(TypeId).collect());
+            let mut kinds = members.iter().map(|&member| self.root(member));
+            if let Some(first) = kinds.next()
+                && let Some(other) = kinds.find(|&other| other != first)
+            {
+                let [a, b] = [first, other].map(|of| self.plural(of));
+                self.error(name.span, format!("`{}` mixes {a} and {b}", name.text));
+            }
+            return;
         };
         let mut nodes: Vec<_> = members
             .iter()
@@ -232,7 +291,6 @@ impl<'s> Checker<'s> {
         nodes.sort();
         nodes.dedup();
         match (&declaration.definition, &nodes[..]) {
-            (Definition::Union(_), _) => self.types.0[id.0 as usize].values = Values(nodes),
             (Definition::Subtype(_), &[node]) => {
                 let above = self.types.0[node.0 as usize].lineage.clone();
                 self.types.0[id.0 as usize].lineage.extend(above);
@@ -243,19 +301,45 @@ impl<'s> Checker<'s> {
                     format!("`{}` is a union, and cannot have subtypes", base.text),
                 );
             }
+            _ => self.types.0[id.0 as usize].values = Values(nodes),
         }
         let types = self.program.data.types.edit();
         let TypeData {
-            primitive, values, ..
+            primitive,
+            values,
+            constructors,
+            ..
         } = types[parent.0 as usize];
         let data = &mut types[id.0 as usize];
-        (data.primitive, data.parent) = (primitive, parent);
+        (data.primitive, data.parent, data.constructors) = (primitive, parent, constructors);
         if data.values.is_empty() {
             data.values = values;
-        } else if primitive == Primitive::Number {
-            data.values = List::default();
-            self.error(name.span, "only a type of symbols can list its `values`");
         }
+    }
+
+    fn plural(&self, root: TypeId) -> String {
+        match self.program.data.types[root.0].primitive {
+            Primitive::Record => format!("`{}`", self.type_name(root)),
+            Primitive::Unsigned => "unsigned numbers".into(),
+            _ => format!("{}s", self.type_name(root)),
+        }
+    }
+
+    pub(super) fn type_name(&self, of: TypeId) -> &str {
+        self.program.str(self.program.data.types[of.0].name)
+    }
+
+    /// The widest type whose values can be compared with those of `of`.
+    pub(super) fn root(&self, of: TypeId) -> TypeId {
+        let data = &self.program.data;
+        let TypeData {
+            constructors,
+            primitive,
+            ..
+        } = data.types[of.0];
+        data.constructors[constructors]
+            .first()
+            .map_or(primitive.into(), |first| first.of)
     }
 
     /// The least type that holds all of `members`.
@@ -268,5 +352,24 @@ impl<'s> Checker<'s> {
     fn ancestors(&self, of: TypeId) -> impl Iterator<Item = TypeId> {
         let parent = |of: &TypeId| Some(self.program.data.types[of.0].parent).filter(|up| up != of);
         std::iter::successors(Some(of), parent)
+    }
+}
+
+impl TypeData {
+    fn new(name: Text, span: Span, primitive: Primitive) -> Self {
+        let (doc, values, constructors, public, lineage, nodes) = Default::default();
+        let parent = primitive.into();
+        Self {
+            name,
+            span,
+            doc,
+            primitive,
+            parent,
+            values,
+            constructors,
+            public,
+            lineage,
+            nodes,
+        }
     }
 }

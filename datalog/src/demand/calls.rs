@@ -140,6 +140,7 @@ impl<'d> Walk<'d> {
             LiteralKind::Negation | LiteralKind::Test => {
                 all(0, Known::Asked).then_some(Turn::Filter)
             }
+            LiteralKind::Compute if operands.contains(&Operand::ANY) => None,
             LiteralKind::Compute => all(1, Known::Found).then_some(Turn::Filter),
             LiteralKind::Aggregate => all(2, Known::Found).then_some(Turn::InOrder),
         }

@@ -17,6 +17,9 @@ pub enum Halt {
     Rows,
     Work,
     Text,
+    Terms,
+    /// A term is too deep.
+    Depth,
     /// At this literal.
     DivisionByZero(u32),
     /// At this literal, for this symbol.
@@ -76,6 +79,17 @@ impl Budget {
                 format!("a rule for `{name}` makes too much text for the row limit of {limit}"),
                 "bound the length of its symbols",
             ),
+            Halt::Terms => (
+                format!("a rule for `{name}` makes too many terms for the row limit of {limit}"),
+                "bound the terms that it builds",
+            ),
+            Halt::Depth => {
+                let message = format!(
+                    "a rule for `{name}` makes a term more than {} deep",
+                    limits::TERM_DEPTH
+                );
+                return Diagnostic::error(span, message).help("bound the terms that it builds");
+            }
             _ => (
                 format!("`{name}` grows past the row limit of {limit}"),
                 "bound the values that it computes",

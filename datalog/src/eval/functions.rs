@@ -5,9 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::Database;
 use super::budget::Halt;
-use crate::Symbol;
 use crate::operator::Operator;
 use crate::plan::Step;
+use crate::regex::whole_match;
+use crate::{Float, Symbol};
 
 /// The patterns of `match` met so far. An invalid one is `None`.
 pub type Patterns = FxHashMap<u32, Option<Regex>>;
@@ -46,7 +47,7 @@ pub fn arithmetic(operator: Operator, a: i32, b: i32) -> Option<i32> {
         Operator::Not => (a == 0).into(),
         Operator::Min => a.min(b),
         Operator::Max => a.max(b),
-        _ => return None,
+        _ => on_bits(operator, a.cast_unsigned(), b.cast_unsigned())?.cast_signed(),
     })
 }
 
@@ -61,15 +62,57 @@ fn power(base: i32, exponent: i32) -> Option<i32> {
     }
 }
 
-/// A pattern that has to match a whole text.
-pub fn whole_match(pattern: &str) -> Result<Regex, regex_lite::Error> {
-    // On its own first, or `a)(b` would pass.
-    Regex::new(pattern)?;
-    Regex::new(&format!(r"\A(?:{pattern})\z"))
+/// What the least or the greatest of some values starts from. `None` for a count or a sum.
+pub fn identity(operator: Operator) -> Option<u32> {
+    Some(match operator {
+        Operator::Min => i32::MAX.cast_unsigned(),
+        Operator::Max => i32::MIN.cast_unsigned(),
+        Operator::UnsignedMin => u32::MAX,
+        Operator::UnsignedMax => 0,
+        // Either passes over a NaN, so the result is one only if every value is.
+        Operator::FloatMin | Operator::FloatMax => f32::NAN.to_bits(),
+        _ => return None,
+    })
+}
+
+/// The operators on unsigned numbers and floats, which take and give bits.
+#[inline(never)]
+fn on_bits(operator: Operator, a: u32, b: u32) -> Option<u32> {
+    let [x, y] = [a, b].map(f32::from_bits);
+    let float = match operator {
+        Operator::UnsignedDivide => return a.checked_div(b),
+        Operator::UnsignedRemainder => return a.checked_rem(b),
+        Operator::UnsignedPower => return Some(a.wrapping_pow(b)),
+        Operator::UnsignedMin => return Some(a.min(b)),
+        Operator::UnsignedMax => return Some(a.max(b)),
+        Operator::FloatToNumber => return Some((x as i32).cast_unsigned()),
+        // A negative one wraps, as it does in Soufflé on common machines.
+        Operator::FloatToUnsigned => return Some((x as i64).min(u32::MAX.into()) as u32),
+        Operator::NumberToFloat => a.cast_signed() as f32,
+        Operator::UnsignedToFloat => a as f32,
+        Operator::FloatAdd => x + y,
+        Operator::FloatSubtract => x - y,
+        Operator::FloatMultiply => x * y,
+        Operator::FloatDivide => x / y,
+        Operator::FloatPower => x.powf(y),
+        Operator::FloatNegate => -x,
+        // By bits among equals, so that the order of `0.0` and `-0.0` does not matter.
+        Operator::FloatMin if x == y => f32::from_bits(a | b),
+        Operator::FloatMax if x == y => f32::from_bits(a & b),
+        Operator::FloatMin => x.min(y),
+        Operator::FloatMax => x.max(y),
+        _ => return None,
+    };
+    Some(cell_of(float))
+}
+
+/// Machines differ in the bits of the NaNs that they make, so all become one.
+pub fn cell_of(float: f32) -> u32 {
+    if float.is_nan() { f32::NAN } else { float }.to_bits()
 }
 
 /// Reads a number from the start of `text`, in decimal or after `0x` or `0b`.
-fn to_number(text: &str) -> Option<i32> {
+fn to_integer<T: TryFrom<i64>>(text: &str) -> Option<T> {
     let text = text.trim_start();
     let (sign, unsigned) = text
         .strip_prefix('-')
@@ -84,7 +127,7 @@ fn to_number(text: &str) -> Option<i32> {
     let end = digits
         .find(|c: char| !c.is_digit(radix))
         .unwrap_or(digits.len());
-    i32::try_from(sign * i64::from_str_radix(&digits[..end], radix).ok()?).ok()
+    T::try_from(sign * i64::from_str_radix(&digits[..end], radix).ok()?).ok()
 }
 
 /// Counts in bytes. A character that is cut in two becomes U+FFFD.
@@ -98,7 +141,7 @@ fn substring(text: &str, start: i32, length: i32) -> String {
 }
 
 impl Database<'_> {
-    /// Runs an operator on symbols. Gives `None` for a constraint that does not hold.
+    /// Runs an operator on symbols, or compares unsigned numbers or floats. Gives `None` for a constraint that does not hold.
     #[inline(never)]
     pub(super) fn text(&mut self, step: &Step) -> Result<Option<u32>, Halt> {
         let [a, b, c] = step.inputs.map(|input| self.registers[input]);
@@ -109,15 +152,27 @@ impl Database<'_> {
             text
         };
         let test = |holds: bool| Ok(holds.then_some(0));
+        let read = |cell: Option<u32>| {
+            cell.map(Some)
+                .ok_or(Halt::NotANumber(step.detail, Symbol(a)))
+        };
+        let [x, y] = [a, b].map(f32::from_bits);
         let made = match step.operator {
             Operator::Concatenate => [text(a), text(b)].concat(),
             Operator::Substring => substring(text(a), b.cast_signed(), c.cast_signed()),
             Operator::ToString => a.cast_signed().to_string(),
             Operator::Length => return Ok(Some(text(a).len() as u32)),
-            Operator::ToNumber => {
-                let number = to_number(text(a)).ok_or(Halt::NotANumber(step.detail, Symbol(a)))?;
-                return Ok(Some(number.cast_unsigned()));
-            }
+            Operator::UnsignedToString => a.to_string(),
+            Operator::FloatToString => Float(x).fixed(),
+            Operator::ToNumber => return read(to_integer(text(a)).map(i32::cast_unsigned)),
+            Operator::ToUnsigned => return read(to_integer(text(a))),
+            Operator::ToFloat => return read(Float::from_start(text(a)).map(cell_of)),
+            Operator::UnsignedLess => return test(a < b),
+            Operator::UnsignedLessOrEqual => return test(a <= b),
+            Operator::FloatEqual => return test(x == y),
+            Operator::FloatNotEqual => return test(x != y),
+            Operator::FloatLess => return test(x < y),
+            Operator::FloatLessOrEqual => return test(x <= y),
             Operator::MinText => return Ok(Some(if text(a) <= text(b) { a } else { b })),
             Operator::MaxText => return Ok(Some(if text(a) >= text(b) { a } else { b })),
             Operator::TextLess => return test(text(a) < text(b)),

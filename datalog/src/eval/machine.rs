@@ -2,9 +2,9 @@
 
 use super::Database;
 use super::budget::Halt;
-use super::functions::arithmetic;
+use super::functions::{arithmetic, identity};
 use super::index::NONE;
-use crate::operator::Operator;
+use super::sums::GATHERING;
 use crate::plan::{Action, Key, Register, Step};
 
 /// An aggregate that took more steps than this is worth remembering.
@@ -70,11 +70,20 @@ impl Database<'_> {
                 .text(step)?
                 .map(|value| self.registers[step.out] = value)
                 .is_some(),
+            Action::Unpack => self.unpack(step),
+            Action::Pack => self.pack(step, &keys[step.keys.range()], true)?,
+            Action::Seek => self.pack(step, &keys[step.keys.range()], false)?,
+            Action::Generate => self.generate(step, &keys[step.keys.range()], true),
+            Action::Within => self.within(step, &keys[step.keys.range()]),
             Action::Begin => {
                 if self.begin(step, &keys[step.keys.range()]) {
                     *position = step.index as usize - 1;
                 }
                 true
+            }
+            Action::Fold if step.operator.is_float_sum() => {
+                self.gather(step);
+                false
             }
             Action::Fold => {
                 self.calculate(step, step.out, a)?;
@@ -101,6 +110,7 @@ impl Database<'_> {
             Action::ProbeOne | Action::Probe if self.registers[step.more()] == NONE => false,
             Action::ProbeOne => self.probe_one(step, keys, Some(row)),
             Action::Probe => self.probe(step, &keys[step.keys.range()], Some(row)),
+            Action::Generate => self.generate(step, &keys[step.keys.range()], false),
             _ => self.offer(step, row + 1),
         }
     }
@@ -122,11 +132,10 @@ impl Database<'_> {
         } else {
             self.aggregates.get(&*self.identify(step, shared))
         };
-        let (value, exists) = match (known, step.operator) {
+        let (value, exists) = match (known, identity(step.operator)) {
             (Some(known), _) => (known.unwrap_or(0), known.is_some()),
-            (None, Operator::Min) => (i32::MAX.cast_unsigned(), false),
-            (None, Operator::Max) => (i32::MIN.cast_unsigned(), false),
-            (None, _) => (0, true),
+            (None, Some(identity)) => (identity, false),
+            (None, None) => (0, true),
         };
         self.registers[step.out] = value;
         self.registers[step.out.cell(0)] = exists.into();
@@ -136,6 +145,9 @@ impl Database<'_> {
 
     #[inline(never)]
     fn end(&mut self, step: &Step, shared: &[Key]) -> bool {
+        if self.registers[step.out.cell(0)] == GATHERING {
+            self.add_up(step);
+        }
         let value = (self.registers[step.out.cell(0)] == 1).then(|| self.registers[step.out]);
         if self.registers[step.out.cell(1)].wrapping_sub(self.budget.work as u32) > COSTLY {
             self.aggregates.insert(self.identify(step, shared), value);

@@ -10,21 +10,28 @@ mod functions;
 mod index;
 mod machine;
 mod proof;
+mod ranges;
 mod registers;
 mod reuse;
 mod set;
+mod sums;
 mod table;
+mod terms;
 
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
 use crate::plan::Catalog;
-use crate::{Diagnostic, Pattern, Primitive, Program, RelationId, RuleId, Symbol, Symbols};
+use crate::terms::Terms;
+use crate::{
+    Diagnostic, Float, Pattern, Primitive, Program, Record, RelationId, RuleId, Symbol, Symbols,
+    Value,
+};
 use budget::Budget;
 use equivalence::Equivalence;
 use fixpoint::Status;
-pub(crate) use functions::whole_match;
+pub(crate) use functions::arithmetic;
 use index::Indexes;
 pub use proof::{Attempt, Closure, Derivation, Reason};
 use registers::Registers;
@@ -39,6 +46,7 @@ pub type Stopped = Box<Diagnostic>;
 pub struct Database<'p> {
     program: &'p Program,
     symbols: Symbols,
+    terms: Terms<'p>,
     tables: Vec<Table>,
     /// The relations whose tables may have rows.
     touched: Vec<RelationId>,
@@ -56,6 +64,8 @@ pub struct Database<'p> {
     registers: Registers,
     /// The values of costly aggregates, by literal and outer variables.
     aggregates: FxHashMap<Box<[u32]>, Option<u32>>,
+    /// The values of the sums of floats that are under way.
+    addends: Vec<u32>,
     patterns: functions::Patterns,
     provers: proof::Provers,
     demands: demand::Demands,
@@ -72,25 +82,6 @@ pub struct Fact {
     pub relation: RelationId,
     /// The row's position in [`Database::rows`].
     pub row: u32,
-}
-
-/// What a cell stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Value<'a> {
-    /// A number.
-    Number(i32),
-    /// The text of a symbol.
-    Symbol(&'a str),
-}
-
-/// Shows a symbol bare, and a number in decimal.
-impl std::fmt::Display for Value<'_> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(formatter),
-            Self::Symbol(text) => text.fmt(formatter),
-        }
-    }
 }
 
 /// What a rule has cost so far.
@@ -121,6 +112,8 @@ impl<'p> Database<'p> {
         Self {
             program,
             symbols,
+            terms: Terms::new(&program.data.terms),
+            addends: Vec::new(),
             tables: scaffold.tables,
             touched: Vec::with_capacity(256),
             has_given_rows: false,
@@ -250,6 +243,12 @@ impl<'p> Database<'p> {
         match primitive {
             Primitive::Number => Value::Number(cell.cast_signed()),
             Primitive::Symbol => Value::Symbol(self.symbols.text(Symbol(cell))),
+            Primitive::Unsigned => Value::Unsigned(cell),
+            Primitive::Float => Value::Float(Float(f32::from_bits(cell))),
+            Primitive::Record => Value::Record(Record {
+                database: self,
+                cell,
+            }),
         }
     }
 

@@ -69,6 +69,16 @@ pub(crate) enum Action {
     Arithmetic,
     /// An operator or a constraint on symbols.
     Text,
+    /// Loads the fields of the term `inputs[0]`, if its constructor is `inputs[1]`.
+    Unpack,
+    /// Makes the term of the constructor `inputs[0]` and the fields `keys`.
+    Pack,
+    /// Like `Pack`, but fails if there is no such term yet.
+    Seek,
+    /// Offers the values of the range `keys`, or the terms that have a given field.
+    Generate,
+    /// Tests whether the range `keys` has `inputs[0]`.
+    Within,
     /// Starts an aggregate, whose value depends only on `keys`.
     Begin,
     /// Folds `inputs[0]` into the aggregate, then fails so as to get the next.

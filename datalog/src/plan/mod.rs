@@ -71,11 +71,12 @@ fn is_distinct(code: &Code, plan: List<Step>, relations: &[RelationData]) -> boo
     let mut loops =
         std::iter::successors(Some(insert), |step| steps.get(step.back as usize)).skip(1);
     loops.all(|step| {
-        (0..relations[step.relation.index()].columns.len()).all(|column| {
-            code.keys[step.keys]
-                .iter()
-                .any(|key| key.column as usize == column)
-                || head.iter().any(|key| key.register == step.out.cell(column))
-        })
+        step.action != Action::Generate
+            && (0..relations[step.relation.index()].columns.len()).all(|column| {
+                code.keys[step.keys]
+                    .iter()
+                    .any(|key| key.column as usize == column)
+                    || head.iter().any(|key| key.register == step.out.cell(column))
+            })
     })
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::Register;
-use super::emit::{Emitter, Goal};
+use super::emit::{Emitter, Goal, Way};
 use crate::operator::Operator;
 use crate::program::{Literal, LiteralKind, Operand, Primitive};
 
@@ -28,6 +28,8 @@ enum Rank {
         numbers: Reverse<usize>,
         symbols: Reverse<usize>,
     },
+    /// The terms that have a known field, which then lead to the atom that holds them.
+    Field,
     /// One that has to come before its guards, to avoid a cross product.
     Unguarded,
     Product,
@@ -125,6 +127,18 @@ impl<'p> Emitter<'p, '_> {
             }
             (LiteralKind::Test, _) if free(0) == 0 => Rank::Constraint,
             (LiteralKind::Negation, _) if free(0) == 0 => Rank::Filter,
+            (_, Operator::Record) => match self.way(literal)? {
+                Way::Unpack => Rank::Constraint,
+                Way::Seek => Rank::Arithmetic,
+                Way::ByField(_) => Rank::Field,
+                Way::Pack if position >= pending.written => Rank::Head,
+                Way::Pack => waiting,
+            },
+            (_, operator) if operator.is_range() && free(1) == 0 => match free(0) {
+                0 => Rank::Filter,
+                _ if position >= pending.written => Rank::Head,
+                _ => Rank::Product,
+            },
             (LiteralKind::Compute, Operator::Add | Operator::Subtract)
                 if free(0) == 1 && free(1) == 1 =>
             {
@@ -160,8 +174,8 @@ impl<'p> Emitter<'p, '_> {
             {
                 match data.types[column.of.0].primitive {
                     Primitive::Symbol => symbols += 1,
-                    Primitive::Number if column.of == Primitive::Number.into() => numbers += 1,
-                    Primitive::Number => ids += 1,
+                    plain if column.of == plain.into() => numbers += 1,
+                    _ => ids += 1,
                 }
             }
         }

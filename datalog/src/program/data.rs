@@ -12,6 +12,9 @@ pools! {
     struct Data {
         files: FileData,
         types: TypeData,
+        constructors: ConstructorData,
+        /// The words of the terms that the program writes out.
+        terms: u32,
         relations: RelationData,
         columns: ColumnData,
         facts: FactData,
@@ -44,6 +47,8 @@ records! {
         name: Text,
         text: Text,
         layer: Layer,
+        /// If so, a program that extends this one may parse it again to instantiate them.
+        has_components: Flag,
     }
 
     struct TypeData {
@@ -54,10 +59,26 @@ records! {
         /// The least type that holds all of this one's values. A primitive is its own.
         parent: TypeId,
         values: List<Text>,
+        /// A record has one, and an algebraic type one for each branch.
+        constructors: List<ConstructorData>,
         public: Flag,
         /// Its shape, kept for the checker of a program that extends this one.
         lineage: List<TypeId>,
         nodes: List<TypeId>,
+    }
+
+    /// A way to write a value: `[…]` or `$Name(…)`.
+    struct ConstructorData {
+        form: Form,
+        /// Empty for a record.
+        name: Text,
+        span: Span,
+        doc: Text,
+        public: Flag,
+        of: TypeId,
+        fields: List<ColumnData>,
+        /// The value of a named constant.
+        cell: u32,
     }
 
     struct RelationData {
@@ -191,6 +212,16 @@ impl RelationData {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
 #[repr(u32)]
+pub(crate) enum Form {
+    Record,
+    Branch,
+    Constant,
+    /// A constant whose value is not worked out yet, or is in error.
+    Undefined,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, CheckedBitPattern)]
+#[repr(u32)]
 pub(crate) enum LiteralKind {
     /// The operands are the columns.
     Atom,
@@ -275,7 +306,7 @@ impl RuleId {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct TypeId(pub u32);
 
@@ -293,6 +324,19 @@ pub enum Primitive {
     Number,
     /// A [`Symbol`](crate::Symbol).
     Symbol,
+    /// A `u32`.
+    Unsigned,
+    /// The bits of an `f32`.
+    Float,
+    /// A record or a branch of an algebraic type. Equal terms are one cell, and `nil` is 0.
+    Record,
+}
+
+impl Primitive {
+    /// Whether arithmetic works on it.
+    pub fn is_numeric(self) -> bool {
+        matches!(self, Self::Number | Self::Unsigned | Self::Float)
+    }
 }
 
 /// What a directive does with its relation.

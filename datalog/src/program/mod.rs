@@ -1,11 +1,13 @@
 //! A checked and planned program, held flat so that a stored one loads without work.
 
+mod constructors;
 mod data;
 mod pool;
 mod view;
 
 use std::borrow::Cow;
 
+pub use constructors::Constructor;
 pub(crate) use data::*;
 pub use data::{ArgumentKind, Direction, Primitive, RelationId, RuleId};
 pub(crate) use pool::{List, Pool, Text, pools, records};
@@ -68,7 +70,7 @@ impl Program {
         Rule::new(self, id)
     }
 
-    /// `number`, `symbol`, then every declared type.
+    /// The primitive types, then every declared one.
     pub fn types(&self) -> impl Iterator<Item = Type<'_>> {
         (0..self.data.types.len() as u32).map(|id| Type::new(self, TypeId(id)))
     }

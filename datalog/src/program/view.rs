@@ -63,23 +63,12 @@ impl<'p> Relation<'p> {
 
     /// Its columns.
     pub fn columns(self) -> impl ExactSizeIterator<Item = Column<'p>> + Clone {
-        let program = self.program;
-        program.data.columns[self.data.columns]
-            .iter()
-            .map(move |column| Column {
-                name: program.str(column.name),
-                doc: program.str(column.doc),
-                of: Type::new(program, column.of),
-            })
+        Column::all(self.program, self.data.columns)
     }
 
     /// Its name and columns, as they are declared.
     pub fn signature(self) -> String {
-        let columns: Vec<_> = self
-            .columns()
-            .map(|column| format!("{}: {}", column.name, column.of.name()))
-            .collect();
-        format!("{}({})", self.name(), columns.join(", "))
+        format!("{}({})", self.name(), Column::list(self.columns()))
     }
 
     /// The annotations on its declaration.
@@ -102,7 +91,7 @@ impl<'p> Relation<'p> {
     }
 }
 
-/// A column of a relation.
+/// A column of a relation, or a field of a term.
 #[derive(Clone, Copy)]
 pub struct Column<'p> {
     /// Its name.
@@ -113,6 +102,25 @@ pub struct Column<'p> {
     pub of: Type<'p>,
 }
 
+impl<'p> Column<'p> {
+    pub(super) fn all(
+        program: &'p Program,
+        list: List<ColumnData>,
+    ) -> impl ExactSizeIterator<Item = Self> + Clone {
+        program.data.columns[list].iter().map(move |column| Self {
+            name: program.str(column.name),
+            doc: program.str(column.doc),
+            of: Type::new(program, column.of),
+        })
+    }
+
+    /// `columns` as they are declared, without their brackets.
+    pub(super) fn list(columns: impl Iterator<Item = Self>) -> String {
+        let declared = |column: Self| format!("{}: {}", column.name, column.of.name());
+        columns.map(declared).collect::<Vec<_>>().join(", ")
+    }
+}
+
 /// A primitive or declared type.
 #[derive(Clone, Copy)]
 pub struct Type<'p> {
@@ -121,7 +129,7 @@ pub struct Type<'p> {
 }
 
 impl<'p> Type<'p> {
-    pub(super) fn new(program: &'p Program, id: TypeId) -> Self {
+    pub(crate) fn new(program: &'p Program, id: TypeId) -> Self {
         Self { program, id }
     }
 
@@ -158,6 +166,12 @@ impl<'p> Type<'p> {
     /// Whether all of its values are values of `other`.
     pub fn is_within(self, other: Self) -> bool {
         std::iter::successors(Some(self), |of| of.parent()).any(|of| of.id == other.id)
+    }
+
+    /// The one constructor of a record, or the branches of an algebraic type.
+    pub fn constructors(self) -> impl ExactSizeIterator<Item = Constructor<'p>> + Clone {
+        let all = self.data().constructors.indices();
+        all.map(move |id| Constructor::new(self.program, id))
     }
 
     /// What its `@[values]` lists.

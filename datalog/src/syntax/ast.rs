@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::Numeral;
 use crate::operator::Operator;
 use crate::program::Direction;
 use crate::{Diagnostic, Span, limits};
@@ -23,6 +24,12 @@ pub enum Item<'s> {
     Rule(Rule<'s>),
     Directive(Directive<'s>),
     Query(Term<'s>),
+    Constants(Constants<'s>),
+    Component(Component<'s>),
+    Instance(Instance<'s>),
+    Override(Name<'s>),
+    /// The `}` of a component, until the items before it have been moved in.
+    End(Span),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -34,10 +41,18 @@ pub struct Name<'s> {
 pub struct Declaration<'s> {
     pub start: u32,
     pub names: Vec<Name<'s>>,
-    /// The name and the type of each.
-    pub columns: Vec<(Name<'s>, Name<'s>)>,
+    pub columns: Vec<Field<'s>>,
     pub qualifiers: Vec<Name<'s>>,
 }
+
+impl<'s> Declaration<'s> {
+    pub fn qualifier(&self, word: &str) -> Option<&Name<'s>> {
+        self.qualifiers.iter().find(|it| it.text == word)
+    }
+}
+
+/// The name and the type of a column or a field.
+pub type Field<'s> = (Name<'s>, Name<'s>);
 
 pub struct TypeDeclaration<'s> {
     pub start: u32,
@@ -49,6 +64,33 @@ pub enum Definition<'s> {
     Subtype(Name<'s>),
     /// An alias is a union of one.
     Union(Vec<Name<'s>>),
+    Record(Vec<Field<'s>>),
+    Branches(Vec<(Name<'s>, Vec<Field<'s>>)>),
+}
+
+/// An `@[const(NAME = value, …)]`.
+pub struct Constants<'s> {
+    pub span: Span,
+    pub settings: Vec<Term<'s>>,
+}
+
+pub struct Component<'s> {
+    pub span: Span,
+    pub signature: Signature<'s>,
+    pub bases: Vec<Signature<'s>>,
+    pub body: Vec<Item<'s>>,
+}
+
+/// A component's name, with its parameters or their arguments.
+pub struct Signature<'s> {
+    pub name: Name<'s>,
+    pub parameters: Vec<Name<'s>>,
+}
+
+pub struct Instance<'s> {
+    pub start: u32,
+    pub name: Name<'s>,
+    pub of: Signature<'s>,
 }
 
 pub struct Rule<'s> {
@@ -68,6 +110,12 @@ pub struct Directive<'s> {
 pub struct Preamble<'s> {
     pub doc: Vec<&'s str>,
     pub annotations: Vec<Annotation<'s>>,
+}
+
+impl Preamble<'_> {
+    pub fn has(&self, key: &str) -> bool {
+        self.annotations.iter().any(|it| it.key.text == key)
+    }
 }
 
 pub struct Annotation<'s> {
@@ -94,7 +142,13 @@ pub struct Term<'s> {
 pub enum Kind<'s> {
     Variable(&'s str),
     Wildcard,
-    Number(i64),
+    Number(Numeral),
+    Nil,
+    Record(Vec<Term<'s>>),
+    /// `$Name(…)`: a branch of an algebraic type, or a named constant.
+    Branch(Atom<'s>),
+    /// The argument `name = value`.
+    Named(Name<'s>, Box<Term<'s>>),
     String(Cow<'s, str>),
     Bool(bool),
     Atom(Atom<'s>),
@@ -131,10 +185,11 @@ impl<'s> Term<'s> {
 
     pub fn children(&self) -> &[Term<'s>] {
         match &self.kind {
-            Kind::Atom(atom) => &atom.arguments,
+            Kind::Atom(atom) | Kind::Branch(atom) => &atom.arguments,
             Kind::Comparison(_, sides) => &sides[..],
-            Kind::Not(term) => std::slice::from_ref(term),
+            Kind::Not(term) | Kind::Named(_, term) => std::slice::from_ref(term),
             Kind::Operation(_, terms)
+            | Kind::Record(terms)
             | Kind::And(terms)
             | Kind::Or(terms)
             | Kind::Aggregate(_, terms) => terms,
@@ -161,14 +216,40 @@ impl<'s> Term<'s> {
             .for_each(|child| child.variables(deep, visit));
     }
 
+    /// This as an argument, where `name = value` is no comparison.
+    pub fn into_argument(self) -> Self {
+        let kind = match self.kind {
+            Kind::Comparison(Operator::Equal, sides) => match sides[0].kind {
+                Kind::Variable(text) => {
+                    let [Term { span, .. }, value] = *sides;
+                    Kind::Named(Name { text, span }, Box::new(value))
+                }
+                _ => Kind::Comparison(Operator::Equal, sides),
+            },
+            other => other,
+        };
+        Self { kind, ..self }
+    }
+
     /// The two sides of `name = value`.
     pub fn setting(&self) -> Option<(&'s str, &Term<'s>)> {
         match &self.kind {
-            Kind::Comparison(Operator::Equal, sides) => match sides[0].kind {
-                Kind::Variable(name) => Some((name, &sides[1])),
-                _ => None,
-            },
+            Kind::Named(name, value) => Some((name.text, value)),
             _ => None,
+        }
+    }
+
+    /// Whether this is a record or a branch that leaves a field open, however deep.
+    pub fn is_partial(&self) -> bool {
+        let is_open = |field: &Term| matches!(field.kind, Kind::Wildcard) || field.is_partial();
+        match &self.kind {
+            Kind::Record(fields) => fields.iter().any(is_open),
+            Kind::Branch(branch) => {
+                let mut fields = branch.arguments.iter();
+                fields.any(|field| is_open(field) || field.setting().is_some())
+            }
+            Kind::Named(_, value) => value.is_partial(),
+            _ => false,
         }
     }
 }

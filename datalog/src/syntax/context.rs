@@ -5,9 +5,12 @@ use super::token::{Flaw, Token};
 use crate::operator::Operator;
 use crate::program::Direction;
 
-pub const DIRECTIVES: [&str; 7] = [
+pub const DIRECTIVES: [&str; 10] = [
     "decl",
     "type",
+    "comp",
+    "init",
+    "override",
     "input",
     "output",
     "printsize",
@@ -35,9 +38,10 @@ pub fn classify<'s>(text: &'s str, lexemes: Vec<Lexeme<'s>>) -> Vec<Lexeme<'s>> 
     let mut out: Vec<Lexeme> = Vec::with_capacity(lexemes.len());
     // For each open bracket, where it is in `out`.
     let mut open = Vec::new();
-    let mut lexemes = lexemes.into_iter().peekable();
+    let mut lexemes = lexemes.into_iter();
     while let Some((mut start, mut token, end)) = lexemes.next() {
-        let next = lexemes.peek().map(|(_, token, _)| token);
+        let rest = lexemes.as_slice();
+        let next = rest.first().map(|(_, token, _)| token);
         match token {
             Token::Name(name) => {
                 let called = next == Some(&Token::Open);
@@ -50,11 +54,11 @@ pub fn classify<'s>(text: &'s str, lexemes: Vec<Lexeme<'s>>) -> Vec<Lexeme<'s>> 
                 {
                     token = Token::Qualifier(name);
                 } else if !declares(&out) {
-                    token = next.and_then(|next| aggregate(name, next)).unwrap_or(token);
+                    token = aggregate(name, rest).unwrap_or(token);
                 }
             }
-            Token::Open | Token::OpenBrace => open.push(out.len()),
-            Token::Close | Token::CloseBrace => drop(open.pop()),
+            Token::Open | Token::OpenBrace | Token::OpenBracket => open.push(out.len()),
+            Token::Close | Token::CloseBrace | Token::CloseBracket => drop(open.pop()),
             // `min(a, b)` is the function, where `min (a) : …` is the aggregate.
             Token::Comma => {
                 let before = open.last().and_then(|index| index.checked_sub(1));
@@ -116,9 +120,21 @@ fn after_dot<'s>(
 /// After an operator a name is a variable, and a dot after that ends the rule.
 fn ends_in_operator(before: &[Lexeme]) -> bool {
     use Token::*;
+    if let [rest @ .., (_, Greater, _)] = before {
+        let mut earlier = rest.iter().rev().map(|(_, token, _)| token);
+        let is_argument = |token: &&Token| matches!(token, Name(_) | Comma);
+        let opens = earlier
+            .by_ref()
+            .take(crate::limits::COLUMNS * 2)
+            .find(|it| !is_argument(it));
+        // In `.init a = C<T>` it is a bracket.
+        return opens != Some(&Less) || earlier.nth(3) != Some(&Init);
+    }
     !matches!(
         before,
         [] | [.., (_, Type, _), _, (_, Equal, _)]
+            | [.., (_, Pragma, _), (_, String(_), _)]
+            | [.., (_, Pragma, _), _, (_, String(_), _)]
             | [
                 ..,
                 (
@@ -138,7 +154,9 @@ fn ends_in_operator(before: &[Lexeme]) -> bool {
                         | Subtype
                         | Open
                         | Close
-                        | OpenBrace,
+                        | OpenBrace
+                        | CloseBrace
+                        | CloseBracket,
                     _
                 )
             ]
@@ -155,7 +173,11 @@ fn directive(name: &str) -> Option<Token<'static>> {
         "printsize" => Token::Directive(Direction::PrintSize),
         "plan" => Token::Plan,
         "pragma" => Token::Pragma,
-        "comp" | "init" | "override" => unsupported("components"),
+        "number_type" => Token::OldType("number"),
+        "symbol_type" => Token::OldType("symbol"),
+        "comp" => Token::Comp,
+        "init" => Token::Init,
+        "override" => Token::Override,
         "functor" => unsupported("user-defined functors"),
         "lattice" => unsupported("lattices"),
         "include" | "once" => unsupported("includes"),
@@ -164,18 +186,37 @@ fn directive(name: &str) -> Option<Token<'static>> {
     })
 }
 
-fn aggregate(name: &str, next: &Token) -> Option<Token<'static>> {
+fn aggregate(name: &str, rest: &[Lexeme]) -> Option<Token<'static>> {
     use Token::*;
+    let (_, next, _) = rest.first()?;
     let target = matches!(
         next,
-        Name(_) | Number(_) | String(_) | Open | Minus | BitNot | Not
+        Name(_) | Branch(_) | Number(_) | String(_) | Open | Minus | BitNot | Not
     );
     Some(match name {
         "count" if *next == Colon => Count,
         "sum" if target => Aggregate(Operator::Sum),
         "min" if target => Aggregate(Operator::Min),
         "max" if target => Aggregate(Operator::Max),
-        "mean" if matches!(next, Name(_)) => Flawed(Flaw::Unsupported("`mean`, which is a float")),
+        "mean" if target && is_target(rest) => Aggregate(Operator::Mean),
         _ => return None,
     })
+}
+
+/// Whether `lexemes` start with a value and a colon. If not, a `mean` before them is a name.
+fn is_target(lexemes: &[Lexeme]) -> bool {
+    use Token::*;
+    let mut depth = 0;
+    for (_, token, _) in lexemes.iter().take(crate::limits::LITERALS) {
+        match token {
+            Open | OpenBracket | OpenBrace => depth += 1,
+            Close | CloseBracket | CloseBrace if depth > 0 => depth -= 1,
+            _ if depth > 0 => {}
+            Colon => return true,
+            Close | CloseBracket | CloseBrace | Comma | Semicolon | Dot | If => return false,
+            Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual => return false,
+            _ => {}
+        }
+    }
+    false
 }

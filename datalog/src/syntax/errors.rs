@@ -7,6 +7,9 @@ use super::token::{Flaw, Token};
 use super::{Failure, Lexeme};
 use crate::{Diagnostic, Span};
 
+/// The help for those who write `not`.
+pub const NEGATION: &str = "negate with `!`";
+
 pub fn describe(file: u32, text: &str, lexemes: &[Lexeme], failure: Failure) -> Diagnostic {
     let ((start, token, end), expected) = match failure {
         ParseError::User { error } => return *error,
@@ -39,8 +42,6 @@ pub fn describe(file: u32, text: &str, lexemes: &[Lexeme], failure: Failure) -> 
     let previous = lexemes[..lexemes.partition_point(|lexeme| lexeme.0 < start)].last();
     match token {
         Token::Flawed(flaw) => flawed(flaw, span, found),
-        Token::OpenBracket => Diagnostic::unsupported(span, "records"),
-        Token::OpenBrace if expects("|") => Diagnostic::unsupported(span, "algebraic data types"),
         Token::LessOrEqual if expects(":-") => Diagnostic::unsupported(span, "subsumption"),
         _ => {
             let message = format!("expected {}, found `{found}`", alternatives(&expected));
@@ -50,6 +51,7 @@ pub fn describe(file: u32, text: &str, lexemes: &[Lexeme], failure: Failure) -> 
                     error.help("compare with a single `=`")
                 }
                 (Token::BitAnd, Some((_, Token::BitAnd, _))) => error.help("`,` means \"and\""),
+                (Token::Name(_), Some((_, Token::Name("not"), _))) => error.help(NEGATION),
                 (Token::Bar, _) if expects(";") => error.help("`;` means \"or\""),
                 (_, Some(&(start, _, end)))
                     if expects(".") && text[end as usize..span.start as usize].contains('\n') =>
@@ -109,7 +111,7 @@ fn alternatives(expected: &[String]) -> String {
         .into();
     }
     let operator = names.contains(&"+");
-    let punctuation = [",", ";", ".", ")", "}", ":"];
+    let punctuation = [",", ";", ".", ")", "]", "}", ":"];
     let mut words: Vec<String> = names
         .iter()
         .filter(|name| !operator || punctuation.contains(name))

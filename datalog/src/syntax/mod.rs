@@ -3,6 +3,8 @@
 pub mod ast;
 mod context;
 mod errors;
+mod nest;
+mod numeral;
 mod token;
 
 lalrpop_util::lalrpop_mod!(
@@ -16,6 +18,8 @@ use logos::Logos;
 
 use crate::{Diagnostic, Layer, Source, Span, limits};
 use ast::{Annotation, File, Item, Kind, Name, Preamble, Term};
+pub use errors::NEGATION;
+pub use numeral::Numeral;
 pub use token::quote;
 use token::{Flaw, Token};
 
@@ -63,10 +67,17 @@ pub fn parse<'s>(file: u32, source: Source<'s>, diagnostics: &mut Vec<Diagnostic
         parsed
             .damaged
             .extend(lexemes.windows(2).filter_map(|pair| match pair {
-                [(_, Token::Decl | Token::Type, _), (_, Token::Name(name), _)] => Some(*name),
+                [
+                    (_, Token::Decl | Token::Type | Token::Comp, _),
+                    (_, Token::Name(name), _),
+                ]
+                | [(_, Token::Name(name), _), (_, Token::OpenBrace, _)] => Some(*name),
                 _ => None,
             }));
     }
+    // After a syntax error, a brace may be unmatched because its partner was skipped.
+    let mistakes = nest::components(&mut parsed.items);
+    diagnostics.extend(mistakes.into_iter().filter(|_| !failed));
     parsed
 }
 
@@ -76,6 +87,7 @@ fn resume<'a, 's>(text: &str, lexemes: &'a [Lexeme<'s>], failed: usize) -> &'a [
     let is_called = |index: usize| matches!(lexemes.get(index + 1), Some((_, Token::Open, _)));
     let next = (failed..lexemes.len()).find_map(|index| match lexemes[index].1 {
         Token::Decl | Token::Type | Token::Directive(_) if index > 0 => Some(index),
+        Token::Comp | Token::Init | Token::Const if index > 0 => Some(index),
         Token::Name(_) if index > 0 && starts_line(index) && is_called(index) => Some(index),
         Token::Flawed(_) if index > failed && starts_line(index) => Some(index),
         Token::Dot => Some(index + 1),
@@ -98,13 +110,21 @@ fn lex<'s>(file: u32, text: &'s str, parsed: &mut File<'s>) -> Vec<Lexeme<'s>> {
     while let Some((start, token, end)) = tokens.next() {
         match token {
             Token::Doc(line) => preamble.get_or_insert_default().doc.push(line),
-            Token::Annotation => match annotation(file, text, start, &mut tokens) {
+            Token::Annotation => match bracketed(&mut tokens) {
                 // An inner annotation, `@![…]`, means nothing here.
                 Some(_) if end - start == 3 => {}
-                Some(annotation) => preamble
+                // Constants have the form of an annotation, which Soufflé can parse, but are an item.
+                Some((mut inside, _)) if inside[0].1 == Token::Name("const") => {
+                    parsed
+                        .preambles
+                        .extend(preamble.take().map(|preamble| (start, preamble)));
+                    (inside[0].0, inside[0].1) = (start, Token::Const);
+                    lexemes.extend(inside);
+                }
+                Some((inside, end)) => preamble
                     .get_or_insert_default()
                     .annotations
-                    .push(annotation),
+                    .push(annotation(text, Span { file, start, end }, inside)),
                 None => lexemes.push((start, Token::Flawed(Flaw::OpenAnnotation), end)),
             },
             token => {
@@ -121,13 +141,8 @@ fn lex<'s>(file: u32, text: &'s str, parsed: &mut File<'s>) -> Vec<Lexeme<'s>> {
     context::classify(text, lexemes)
 }
 
-/// Reads from after `@[` to its `]`. Any balanced tokens may stand between them.
-fn annotation<'s>(
-    file: u32,
-    text: &'s str,
-    start: u32,
-    tokens: &mut impl Iterator<Item = Lexeme<'s>>,
-) -> Option<Annotation<'s>> {
+/// The tokens from after `@[` to its `]`, which may be any that are balanced, and its end.
+fn bracketed<'s>(tokens: &mut impl Iterator<Item = Lexeme<'s>>) -> Option<(Vec<Lexeme<'s>>, u32)> {
     let mut inside = Vec::new();
     let mut depth = 0;
     let end = loop {
@@ -141,31 +156,32 @@ fn annotation<'s>(
         }
         inside.push(lexeme);
     };
-    let &(from, _, to) = inside.first()?;
-    let span = Span {
+    (!inside.is_empty()).then_some((inside, end))
+}
+
+fn annotation<'s>(text: &'s str, span: Span, inside: Vec<Lexeme<'s>>) -> Annotation<'s> {
+    let (file, (start, _, end)) = (span.file, &inside[0]);
+    let key = Span {
         file,
-        start: from,
-        end: to,
+        start: *start,
+        end: text.ceil_char_boundary(*end as usize) as u32,
     };
     let key = Name {
-        text: &text[span.range()],
-        span,
+        text: &text[key.range()],
+        span: key,
     };
-    let term = Sink {
-        file,
-        items: &mut Vec::new(),
-    }
-    .term(&inside);
+    let items = &mut Vec::new();
+    let term = Sink { file, items }.term(&context::classify(text, inside));
     let arguments = match term.map(|term| term.kind) {
         Ok(Kind::Variable(_)) => Some(Vec::new()),
         Ok(Kind::Atom(atom)) => Some(atom.arguments),
         _ => None,
     };
-    Some(Annotation {
+    Annotation {
         key,
-        span: Span { file, start, end },
+        span,
         arguments,
-    })
+    }
 }
 
 /// Where the grammar puts what it reads.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use logos::{FilterResult, Lexer, Logos};
 
+use super::Numeral;
 use crate::operator::Operator;
 use crate::program::Direction;
 
@@ -13,10 +14,12 @@ use crate::program::Direction;
 pub enum Token<'s> {
     #[regex(r"[A-Za-z_?][A-Za-z0-9_?]*")]
     Name(&'s str),
-    #[regex("[0-9]+", |lexer| lexer.slice().parse().map_err(|_| Flaw::Range))]
-    #[regex("0x[0-9a-fA-F]+", |lexer| bits(lexer, 16))]
-    #[regex("0b[01]+", |lexer| bits(lexer, 2))]
-    Number(i64),
+    #[regex(r"\$[A-Za-z_?][A-Za-z0-9_?]*(\.[A-Za-z_?][A-Za-z0-9_?]*)*", |lexer| &lexer.slice()[1..])]
+    Branch(&'s str),
+    #[regex("([0-9]+|0x[0-9a-fA-F]+|0b[01]+)u?", |lexer| integer(lexer.slice()))]
+    #[regex(r"[0-9]+\.[0-9]+", |lexer| float(lexer.slice()))]
+    #[regex(r"[0-9]+\.[0-9]+\.[0-9]+\.[0-9]+", |lexer| address(lexer.slice()))]
+    Number(Numeral),
     #[token("\"", string)]
     String(Cow<'s, str>),
     /// The text of a `///` line. Other comments are skipped.
@@ -27,6 +30,8 @@ pub enum Token<'s> {
     #[token("@![")]
     Annotation,
 
+    #[token("nil")]
+    Nil,
     #[token("true")]
     True,
     #[token("false")]
@@ -109,11 +114,7 @@ pub enum Token<'s> {
     Caret,
 
     /// Something that no rule of the grammar takes, with the reason.
-    #[regex(r"[0-9]+\.[0-9]+", |_| Flaw::Unsupported("floats"))]
-    #[regex("([0-9]+|0x[0-9a-fA-F]+|0b[01]+)u", |_| Flaw::Unsupported("unsigned numbers"))]
-    #[token("nil", |_| Flaw::Unsupported("records"))]
     #[token("$", |_| Flaw::Unsupported("counters (`$`)"))]
-    #[regex(r"\$[A-Za-z_]+", |_| Flaw::Unsupported("algebraic data types"))]
     #[regex("@[A-Za-z_]+", |_| Flaw::Unsupported("user-defined functors"))]
     #[token("choice-domain", |_| Flaw::Unsupported("choice domains"))]
     #[token("#", preprocessor)]
@@ -122,6 +123,12 @@ pub enum Token<'s> {
     // Names that their neighbours turn into keywords.
     Decl,
     Type,
+    /// `.number_type` or `.symbol_type`, with the primitive.
+    OldType(&'static str),
+    Comp,
+    Init,
+    Override,
+    Const,
     Plan,
     Pragma,
     Directive(Direction),
@@ -148,10 +155,32 @@ pub enum Flaw {
     Unsupported(&'static str),
 }
 
-/// A number written as bits may set the sign bit.
-fn bits<'s>(lexer: &Lexer<'s, Token<'s>>, radix: u32) -> Result<i64, Flaw> {
-    let bits = u32::from_str_radix(&lexer.slice()[2..], radix).map_err(|_| Flaw::Range)?;
-    Ok(bits.cast_signed().into())
+fn integer(text: &str) -> Result<Numeral, Flaw> {
+    let digits = text.trim_end_matches('u');
+    let bits = match digits.split_at_checked(2) {
+        Some(("0x", rest)) => u32::from_str_radix(rest, 16),
+        Some(("0b", rest)) => u32::from_str_radix(rest, 2),
+        _ if digits == text => return text.parse().map(Numeral::Whole).or(Err(Flaw::Range)),
+        _ => digits.parse(),
+    };
+    let numeral = if digits == text {
+        Numeral::Bits
+    } else {
+        Numeral::Unsigned
+    };
+    bits.map(numeral).or(Err(Flaw::Range))
+}
+
+fn float(text: &str) -> Result<Numeral, Flaw> {
+    let finite = text.parse().ok().filter(|float: &f32| float.is_finite());
+    finite.map(Numeral::Float).ok_or(Flaw::Range)
+}
+
+/// Four bytes, written as in an IP address.
+fn address(text: &str) -> Result<Numeral, Flaw> {
+    let append = |bits: u32, byte: &str| Some(bits << 8 | u32::from(byte.parse::<u8>().ok()?));
+    let bits = text.split('.').try_fold(0, append);
+    bits.map(Numeral::Bits).ok_or(Flaw::Range)
 }
 
 fn string<'s>(lexer: &mut Lexer<'s, Token<'s>>) -> Result<Cow<'s, str>, Flaw> {

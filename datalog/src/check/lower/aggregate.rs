@@ -2,10 +2,11 @@
 
 use super::Lowering;
 use crate::check::alternatives::{Condition, alternatives};
-use crate::check::clause::Part;
+use crate::check::clause::{Clause, Fixed, Part};
 use crate::check::grounding::grounded_names;
 use crate::operator::Operator;
 use crate::program::{LiteralKind, Operand};
+use crate::syntax::Numeral;
 use crate::syntax::ast::{Name, Term};
 use crate::{Diagnostic, Span};
 
@@ -29,38 +30,20 @@ impl<'s> Lowering<'_, 's> {
         };
         let locals = self.target_locals(&body, target);
         let witnesses = self.witnesses(&body, &locals);
-        if let (Some(witness), Operator::Count | Operator::Sum) = (witnesses.first(), operator) {
+        if let (Some(witness), Operator::Count | Operator::Sum | Operator::Mean) =
+            (witnesses.first(), operator)
+        {
             let message = format!("`{}` has no one value outside this aggregate", witness.text);
             let help = "bind it outside as well; only `min` and `max` let a variable out";
             return self.fail(Diagnostic::error(witness.span, message).help(help));
         }
 
-        let result = self.variable("", span);
-        let first_local = self.clause.variables.len();
-        let outer_parts = std::mem::take(&mut self.parts);
-        let value = self.inside(&body, target, &[&locals[..], &witnesses].concat(), span);
-        let parts = std::mem::replace(&mut self.parts, outer_parts);
-
-        let used = parts
-            .iter()
-            .flat_map(Part::variables)
-            .chain(value.0.variable());
-        let mut shared: Vec<_> = used.filter(|&variable| variable < first_local).collect();
-        shared.sort_unstable();
-        shared.dedup();
-        let shared = shared
-            .into_iter()
-            .map(|variable| (Operand::of_variable(variable), span));
-        let operands = [(result, span), value].into_iter().chain(shared).collect();
-        let distinct = operator == Operator::Sum && !is_one_plain_atom(&parts);
-        let operator = if distinct {
-            Operator::SumDistinct
-        } else {
-            operator
-        };
-        self.push(Part {
-            body: parts,
-            ..Part::new(LiteralKind::Aggregate, operator, operands, self.condition)
+        let fresh = [&locals[..], &witnesses].concat();
+        if operator == Operator::Mean {
+            return self.mean(&body, target, &fresh, span);
+        }
+        let result = self.fold(operator, span, |this| {
+            this.inside(&body, target, &fresh, span)
         });
 
         // The witnesses are the rows of the body, read again, that reach the extreme.
@@ -76,6 +59,60 @@ impl<'s> Lowering<'_, 's> {
         result
     }
 
+    /// Adds an aggregate of the parts that `inside` adds, and of the target that it gives.
+    fn fold(
+        &mut self,
+        operator: Operator,
+        span: Span,
+        inside: impl FnOnce(&mut Self) -> (Operand, Span),
+    ) -> Operand {
+        let result = self.variable("", span);
+        let first_local = self.clause.variables.len();
+        let outer = std::mem::take(&mut self.parts);
+        let target = inside(self);
+        let body = std::mem::replace(&mut self.parts, outer);
+        let distinct = operator == Operator::Sum && !is_one_plain_atom(&body);
+        let operator = if distinct {
+            Operator::SumDistinct
+        } else {
+            operator
+        };
+        self.push(Clause::aggregate(
+            operator,
+            [(result, span), target],
+            body,
+            first_local,
+            self.condition,
+        ));
+        result
+    }
+
+    /// The sum of the target over the sum of ones, which must not be zero.
+    fn mean(
+        &mut self,
+        body: &[Condition<'_, 's>],
+        target: Option<&Term<'s>>,
+        fresh: &[Name<'s>],
+        span: Span,
+    ) -> Operand {
+        let total = self.fold(Operator::Sum, span, |this| {
+            let value = this.inside(body, target, fresh, span);
+            (this.compute(Operator::ToFloat, &[value], span), span)
+        });
+        let count = self.fold(Operator::Sum, span, |this| {
+            this.inside(body, None, fresh, span)
+        });
+        let zero = self.fixed(Fixed::Numeral(Numeral::Float(0.0)), span);
+        let operands = vec![(count, span), (zero, span)];
+        self.push(Part::new(
+            LiteralKind::Test,
+            Operator::NotEqual,
+            operands,
+            self.condition,
+        ));
+        self.compute(Operator::Divide, &[(total, span), (count, span)], span)
+    }
+
     /// Lowers `body` in a scope where `fresh` hide their namesakes, and gives the target's value.
     fn inside(
         &mut self,
@@ -84,6 +121,10 @@ impl<'s> Lowering<'_, 's> {
         fresh: &[Name<'s>],
         span: Span,
     ) -> (Operand, Span) {
+        // Aggregates in one another may each lower their body twice.
+        if self.size > crate::limits::LITERALS {
+            return (Operand::ANY, span);
+        }
         let depth = self.scope.len();
         let visible = self.scope.iter().map(|&(name, _)| name);
         let shared = visible.filter(|&name| fresh.iter().all(|other| other.text != name));
@@ -95,7 +136,7 @@ impl<'s> Lowering<'_, 's> {
         self.conditions(body);
         let value = match target {
             Some(target) => self.value(target),
-            None => (self.number(1, span), span),
+            None => (self.fixed(Fixed::Numeral(Numeral::Whole(1)), span), span),
         };
         self.scope.truncate(depth);
         self.grounded = outer_grounded;

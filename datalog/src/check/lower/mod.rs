@@ -1,14 +1,15 @@
 //! Flattens one alternative of a rule into a [`Clause`], resolving its names.
 
 mod aggregate;
-mod constants;
+mod calls;
+mod terms;
 
 use rustc_hash::FxHashSet;
 
 use super::alternatives::Condition;
-use super::clause::{Clause, Inferred, Part, Variable};
-use super::grounding::grounded_names;
-use super::{Checker, counted};
+use super::clause::{Clause, Fixed, Part};
+use super::grounding::{grounded_names, paired_fields};
+use super::{Checker, arrange};
 use crate::operator::Operator;
 use crate::program::{LiteralKind, Operand};
 use crate::syntax::ast::{Atom, Kind, Name, Term};
@@ -29,16 +30,9 @@ pub struct Lowering<'c, 's> {
 }
 
 impl<'c, 's> Lowering<'c, 's> {
-    /// Lowers `head :- body`. Gives nothing if it has reported a mistake.
-    pub fn lower(
-        checker: &'c mut Checker<'s>,
-        head: Option<&Atom<'s>>,
-        body: &[Condition<'_, 's>],
-        asks: &[(usize, &Atom<'s>)],
-    ) -> Option<Clause<'s>> {
+    fn new(checker: &'c mut Checker<'s>, grounded: FxHashSet<&'s str>) -> Self {
         let (clause, scope, parts, condition, size, failed) = Default::default();
-        let grounded = grounded_names(body, FxHashSet::default());
-        let mut this = Self {
+        Self {
             checker,
             clause,
             scope,
@@ -47,7 +41,40 @@ impl<'c, 's> Lowering<'c, 's> {
             condition,
             size,
             failed,
-        };
+        }
+    }
+
+    fn finish(self) -> Option<Clause<'s>> {
+        (!self.failed).then_some(Clause {
+            body: self.parts,
+            ..self.clause
+        })
+    }
+
+    /// Lowers a value that stands in no rule, and gives the variable that holds it.
+    pub fn lower_value(
+        checker: &'c mut Checker<'s>,
+        value: &Term<'s>,
+    ) -> Option<(Clause<'s>, usize)> {
+        let mut this = Self::new(checker, FxHashSet::default());
+        this.condition = value.span;
+        value.variables(false, &mut |name| {
+            let error = Diagnostic::error(name.span, "a constant cannot hold a variable");
+            this.fail(error.help(format!("another constant is written `${}`", name.text)));
+            this.declare(name);
+        });
+        let (result, _) = this.value(value);
+        this.finish().zip(result.variable())
+    }
+
+    /// Lowers `head :- body`. Gives nothing if it has reported a mistake.
+    pub fn lower(
+        checker: &'c mut Checker<'s>,
+        head: Option<&Atom<'s>>,
+        body: &[Condition<'_, 's>],
+        asks: &[(usize, &Atom<'s>)],
+    ) -> Option<Clause<'s>> {
+        let mut this = Self::new(checker, grounded_names(body, FxHashSet::default()));
         let arguments = head.iter().flat_map(|head| &head.arguments);
         this.declare_new(arguments.chain(body.iter().map(|condition| condition.term)));
         this.clause
@@ -59,26 +86,13 @@ impl<'c, 's> Lowering<'c, 's> {
         this.clause.written = this.parts.len();
         if let Some(head) = head {
             this.condition = head.span;
-            for wildcard in head
-                .arguments
-                .iter()
-                .filter(|term| matches!(term.kind, Kind::Wildcard))
-            {
-                this.fail(Diagnostic::error(
-                    wildcard.span,
-                    "the head of a rule cannot hold `_`",
-                ));
-            }
-            this.clause.head = this.atom(LiteralKind::Atom, head);
+            this.clause.head = this.head(head);
         }
         for &(position, atom) in asks {
             let ask = this.ask(atom);
             this.clause.asks.extend(ask.map(|ask| (position, ask)));
         }
-        (!this.failed).then_some(Clause {
-            body: this.parts,
-            ..this.clause
-        })
+        this.finish()
     }
 
     fn fail(&mut self, error: Diagnostic) -> Operand {
@@ -88,13 +102,7 @@ impl<'c, 's> Lowering<'c, 's> {
     }
 
     fn variable(&mut self, name: &'s str, span: Span) -> Operand {
-        self.clause.variables.push(Variable {
-            name,
-            span,
-            outermost: false,
-            inferred: None,
-        });
-        Operand::of_variable(self.clause.variables.len() - 1)
+        self.clause.variable(name, span, None)
     }
 
     fn declare(&mut self, name: Name<'s>) {
@@ -124,15 +132,29 @@ impl<'c, 's> Lowering<'c, 's> {
     }
 
     fn push(&mut self, part: Part) {
+        self.grow(part.span);
+        self.parts.push(part);
+    }
+
+    fn grow(&mut self, span: Span) {
         self.size += 1;
         if self.size == limits::LITERALS + 1 {
             let message = format!(
                 "a rule may have {} atoms and operators at most",
                 limits::LITERALS
             );
-            self.fail(Diagnostic::error(part.span, message));
+            self.fail(Diagnostic::error(span, message));
         }
-        self.parts.push(part);
+    }
+
+    /// Negates what `lower` adds, whose terms leave some fields open: it must hold for none.
+    fn deny(&mut self, lower: impl FnOnce(&mut Self)) {
+        let first_local = self.clause.variables.len();
+        let outer = std::mem::take(&mut self.parts);
+        lower(self);
+        let body = std::mem::replace(&mut self.parts, outer);
+        let none = self.clause.none_of(body, first_local, self.condition);
+        self.push(none);
     }
 
     fn conditions(&mut self, conditions: &[Condition<'_, 's>]) {
@@ -147,7 +169,7 @@ impl<'c, 's> Lowering<'c, 's> {
             match &term.kind {
                 &Kind::Bool(holds) if holds != negated => {}
                 Kind::Bool(_) => {
-                    let zero = (self.number(0, term.span), term.span);
+                    let zero = (self.fixed(Fixed::number(0), term.span), term.span);
                     self.push(Part::new(
                         LiteralKind::Test,
                         Operator::NotEqual,
@@ -156,6 +178,9 @@ impl<'c, 's> Lowering<'c, 's> {
                     ));
                 }
                 Kind::Comparison(operator, sides) => self.comparison(*operator, sides, negated),
+                Kind::Atom(atom) if negated && atom.arguments.iter().any(Term::is_partial) => {
+                    self.deny(|this| this.predicate(atom, false))
+                }
                 Kind::Atom(atom) => self.predicate(atom, negated),
                 _ => drop(self.fail(Diagnostic::error(
                     term.span,
@@ -174,7 +199,21 @@ impl<'c, 's> Lowering<'c, 's> {
             Operator::Less => (Operator::LessOrEqual, b, a),
             _ => (Operator::Less, b, a),
         };
-        self.test(operator, a, b);
+        match operator {
+            Operator::Equal => self.equate(a, b),
+            Operator::NotEqual if a.is_partial() || b.is_partial() => {
+                self.deny(|this| this.equate(a, b))
+            }
+            _ => self.test(operator, a, b),
+        }
+    }
+
+    /// Two records that are written out are equal field by field, and so need no type.
+    fn equate(&mut self, a: &Term<'s>, b: &Term<'s>) {
+        match paired_fields(a, b) {
+            Some(pairs) => pairs.for_each(|(a, b)| self.equate(a, b)),
+            None => self.test(Operator::Equal, a, b),
+        }
     }
 
     fn test(&mut self, operator: Operator, a: &Term<'s>, b: &Term<'s>) {
@@ -210,7 +249,7 @@ impl<'c, 's> Lowering<'c, 's> {
             return;
         };
         if let (Kind::String(pattern), "match") = (&a.kind, atom.name.text)
-            && let Err(error) = crate::eval::whole_match(pattern)
+            && let Err(error) = crate::regex::whole_match(pattern)
         {
             let warning = Diagnostic::warning(a.span, format!("this pattern is invalid: {error}"));
             self.checker
@@ -228,22 +267,43 @@ impl<'c, 's> Lowering<'c, 's> {
     }
 
     fn atom(&mut self, kind: LiteralKind, atom: &Atom<'s>) -> Option<Part> {
-        let operand = |term: &Term<'s>| match term.kind {
-            Kind::Wildcard => (Operand::ANY, term.span),
-            _ => self.value(term),
-        };
-        let operands = atom.arguments.iter().map(operand).collect();
-        let relation = self.checker.relation_of(atom);
-        self.failed |= relation.is_none();
+        let relation = self.checker.relation(atom.name);
+        let arranged = relation.and_then(|id| {
+            let arranged = arrange::columns(self.checker.program.relation(id), atom);
+            arranged.map_err(|error| self.fail(*error)).ok()
+        });
+        self.failed |= arranged.is_none();
+        let operands = arranged?
+            .into_iter()
+            .map(|term| self.argument(term, atom.span))
+            .collect();
         Some(Part::atom(kind, relation?, operands, self.condition))
     }
 
+    fn head(&mut self, head: &Atom<'s>) -> Option<Part> {
+        let part = self.atom(LiteralKind::Atom, head)?;
+        let columns = self.checker.program.relation(part.relation).columns();
+        // An argument in error has no value either.
+        let open = columns
+            .zip(&part.operands)
+            .filter(|(_, (operand, _))| *operand == Operand::ANY && !self.failed);
+        let error =
+            |(column, &(_, span)): (crate::Column, &(Operand, Span))| match span == head.span {
+                true => Diagnostic::error(
+                    span,
+                    format!("the head of a rule must give `{}` a value", column.name),
+                ),
+                false => Diagnostic::error(span, "the head of a rule cannot hold `_`"),
+            };
+        let errors: Vec<_> = open.map(error).collect();
+        errors.into_iter().for_each(|error| _ = self.fail(error));
+        Some(part)
+    }
+
     fn ask(&mut self, atom: &Atom<'s>) -> Option<Part> {
-        for term in &atom.arguments {
-            if !matches!(
-                term.kind,
-                Kind::Variable(_) | Kind::Wildcard | Kind::Number(_) | Kind::String(_)
-            ) {
+        for argument in &atom.arguments {
+            let term = argument.setting().map_or(argument, |(_, value)| value);
+            if !term.children().is_empty() {
                 self.fail(Diagnostic::error(
                     term.span,
                     "`ask` takes only variables, constants and `_`",
@@ -262,14 +322,17 @@ impl<'c, 's> Lowering<'c, 's> {
             &Kind::Variable(name) => self
                 .lookup(name)
                 .unwrap_or_else(|| self.unknown_variable(name, span)),
-            &Kind::Number(number) => self.number(number, span),
+            &Kind::Number(numeral) => self.fixed(Fixed::Numeral(numeral), span),
+            Kind::Nil => self.fixed(Fixed::Nil, span),
+            Kind::Record(fields) => self.record(fields, span),
+            Kind::Branch(branch) => self.branch(branch, span),
             Kind::String(text) => self.string(text, span),
             Kind::Operation(operator, terms) => self.operation(*operator, terms, span),
             Kind::Atom(call) => self.call(call),
             Kind::Aggregate(operator, terms) => self.aggregate(*operator, terms, span),
             Kind::Wildcard => self.fail(Diagnostic::error(
                 span,
-                "`_` can only be a whole argument of an atom",
+                "`_` can only be a whole argument of an atom, or a field of a term",
             )),
             _ => self.fail(Diagnostic::error(
                 span,
@@ -302,62 +365,6 @@ impl<'c, 's> Lowering<'c, 's> {
             operands,
             self.condition,
         ));
-        result
-    }
-
-    fn call(&mut self, call: &Atom<'s>) -> Operand {
-        let Name { text: name, span } = call.name;
-        let Some((operator, arity)) = Operator::function(name) else {
-            return self.fail(match name {
-                "range" | "autoinc" => Diagnostic::unsupported(span, &format!("`{name}`")),
-                "to_float" | "itof" | "ftoi" => Diagnostic::unsupported(span, "floats"),
-                "to_unsigned" | "itou" | "utoi" => {
-                    Diagnostic::unsupported(span, "unsigned numbers")
-                }
-                _ => Diagnostic::error(span, format!("unknown function `{name}`"))
-                    .help("a relation cannot be used as a value")
-                    .suggest(name, Operator::function_names()),
-            });
-        };
-        match (arity, &call.arguments[..]) {
-            (Some(arity), given) if given.len() != arity => {
-                self.wrong_count(call, &counted(arity, "argument"))
-            }
-            (Some(_), [value, of]) if operator == Operator::Cast => self.cast(value, of, call.span),
-            (Some(_), given) => self.operation(operator, given, call.span),
-            (None, []) => self.wrong_count(call, "some arguments"),
-            (None, [first, rest @ ..]) => {
-                let first = self.value(first);
-                let step = |so_far, term| {
-                    let next = self.value(term);
-                    (
-                        self.compute(operator, &[so_far, next], call.span),
-                        call.span,
-                    )
-                };
-                rest.iter().fold(first, step).0
-            }
-        }
-    }
-
-    fn cast(&mut self, value: &Term<'s>, of: &Term, span: Span) -> Operand {
-        let Kind::Variable(text) = of.kind else {
-            return self.fail(Diagnostic::error(of.span, "expected the name of a type"));
-        };
-        let result = self.operation(Operator::Cast, std::slice::from_ref(value), span);
-        let of = self.checker.type_named(Name {
-            text,
-            span: of.span,
-        });
-        self.failed |= of.is_none();
-        let inferred = of.map(|of| Inferred {
-            values: self.checker.types.values(of).clone(),
-            of,
-            span,
-        });
-        if let Some(variable) = result.variable() {
-            self.clause.variables[variable].inferred = inferred;
-        }
         result
     }
 }

@@ -1,7 +1,6 @@
 //! The steps that read relations: atoms, and aggregates over them.
 
 use super::{Emitter, Goal, View};
-use crate::operator::Operator;
 use crate::plan::order::Pending;
 use crate::plan::{Action, Key, Register, SHORT_ROW, Step};
 use crate::program::{Literal, LiteralKind, Operand};
@@ -81,9 +80,9 @@ impl Emitter<'_, '_> {
         };
         let result = self.push(step(Action::Begin), &[], &shared, 3);
 
-        let counting = !matches!(operator, Operator::Min | Operator::Max);
+        let counting = !operator.is_extreme();
         let outer = std::mem::replace(&mut self.counting, counting);
-        let mut counted = Vec::new();
+        let (mut counted, first) = (Vec::new(), self.drafts.len());
         for left in self.parts(body, &operands[1..2], None) {
             let mut pending = Pending {
                 body,
@@ -94,12 +93,13 @@ impl Emitter<'_, '_> {
             while let Some(position) = self.choose(&mut pending) {
                 let row = self.literal(literal.body.indices().start + position as u32, View::All);
                 counted.extend(row.filter(|_| counting));
-                if let Some(row) = row.filter(|_| operator == Operator::SumDistinct) {
+                if let Some(row) = row.filter(|_| operator.is_distinct_sum()) {
                     self.first_of_its_kind(&body[position], row);
                 }
             }
         }
         self.counting = outer;
+        counted.extend(self.generated(first));
 
         self.push(step(Action::Fold), &[self.bound(operands[1])], &[], 0);
         self.last().reads.extend(counted);

@@ -1,6 +1,7 @@
 //! Writes the steps for one rule.
 
 mod atoms;
+mod terms;
 
 use super::cuts::{self, Draft};
 use super::order::Pending;
@@ -8,6 +9,7 @@ use super::{Action, Catalog, Code, Key, Register, Step, sieves};
 use crate::operator::Operator;
 use crate::program::{List, Literal, LiteralKind, Operand, RelationId, RuleData, RuleId};
 use crate::{Program, Span};
+pub(super) use terms::Way;
 
 /// What a plan is for.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -147,6 +149,8 @@ pub(super) struct Emitter<'p, 'a> {
     variables: Vec<Option<(Register, usize)>>,
     /// How often the rule mentions each variable.
     mentions: Vec<u32>,
+    /// The terms that an atom holds, so that they exist already.
+    held: Vec<Operand>,
     next: Register,
 }
 
@@ -174,6 +178,8 @@ impl<'p, 'a> Emitter<'p, 'a> {
         operands
             .filter_map(|operand| operand.variable())
             .for_each(|variable| mentions[variable] += 1);
+        let mut held = Vec::new();
+        terms::held_terms(data, rule.body, &mut held);
         let (variables, next) = (vec![None; mentions.len()], Register::FIRST_FREE);
         Self {
             program,
@@ -185,6 +191,7 @@ impl<'p, 'a> Emitter<'p, 'a> {
             drafts: Vec::new(),
             variables,
             mentions,
+            held,
             next,
         }
     }
@@ -284,6 +291,8 @@ impl<'p, 'a> Emitter<'p, 'a> {
             }
             // A symbol's cell is its number.
             (_, Operator::Ordinal, &[number, symbol]) => self.unify(number, self.bound(symbol)),
+            (_, Operator::Record, _) => self.term(literal),
+            (_, operator, operands) if operator.is_range() => self.range(operator, operands),
             (LiteralKind::Test, operator, operands) => _ = self.operate(id, operator, operands),
             (LiteralKind::Compute, operator, operands) => self.compute(id, operator, operands),
             (LiteralKind::Aggregate, ..) => self.aggregate(id),
