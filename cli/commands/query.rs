@@ -131,17 +131,35 @@ fn write_json(
     facts: &[Fact],
 ) -> io::Result<()> {
     let columns: Vec<_> = answers.columns().map(|column| column.name).collect();
-    let rows: Vec<_> = facts.iter().map(|&fact| row(inquiry, fact, cell)).collect();
+    let cells = |&fact| row(inquiry, fact, cell).into_iter().collect();
+    let rows = facts
+        .iter()
+        .map(cells)
+        .collect::<io::Result<Vec<Vec<_>>>>()?;
     json::write_document(out, &json!({"columns": columns, "rows": rows}))
 }
 
-fn cell(inquiry: &mut Inquiry, of: Type, cell: u32) -> serde_json::Value {
+fn cell(inquiry: &mut Inquiry, of: Type, cell: u32) -> io::Result<serde_json::Value> {
     if let Some((text, place)) = inquiry.node(of, cell) {
         let (line, column) = inquiry.position(&place).unzip();
-        return json!({"id": cell, "text": text, "file": place.file(), "line": line, "column": column, "entity": place.entity()});
+        return Ok(
+            json!({"id": cell, "text": text, "file": place.file(), "line": line, "column": column, "entity": place.entity()}),
+        );
     }
-    match inquiry.database().value(of.primitive(), cell) {
+    if let Some(text) = inquiry.words(of, cell) {
+        return Ok(json!({"id": cell, "text": text, "file": null, "line": null, "column": null, "entity": null}));
+    }
+    Ok(match inquiry.database().value(of.primitive(), cell) {
         Value::Number(number) => number.into(),
+        Value::Unsigned(number) => number.into(),
         Value::Symbol(text) => text.into(),
-    }
+        // JSON has no number for an infinity or a NaN.
+        Value::Float(float) => {
+            serde_json::from_str(&float.to_string()).unwrap_or_else(|_| float.to_string().into())
+        }
+        Value::Record(term) => term
+            .in_file(shadelog_datalog::quote)
+            .map_err(io::Error::other)?
+            .into(),
+    })
 }

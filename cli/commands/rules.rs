@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use shadelog_datalog::{Layer, Program, Relation, Type};
+use shadelog_datalog::{Constructor, Layer, Program, Relation, Type};
 use shadelog_driver::diagnostic::{Diagnostic, Place};
 use shadelog_driver::outcome::{Outcome, Status};
 use shadelog_driver::text::escape;
@@ -188,7 +188,17 @@ fn type_page(of: Type) -> Vec<String> {
         format!("# {}{parent}", of.name()),
         of.doc().to_owned(),
         values(of),
+        of.constructors()
+            .map(constructor)
+            .collect::<Vec<_>>()
+            .join("\n"),
     ]
+}
+
+fn constructor(it: Constructor) -> String {
+    format!("- {} {}", it.signature(), summary(it.doc()))
+        .trim_end()
+        .to_owned()
 }
 
 fn values(of: Type) -> String {

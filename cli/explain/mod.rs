@@ -6,7 +6,7 @@ mod why_not;
 
 use std::path::Path;
 
-use shadelog_datalog::{Database, Fact, Program, Relation, Span, Stopped, Type, Value, quote};
+use shadelog_datalog::{Database, Fact, Program, Relation, Span, Stopped, Type, Value};
 use shadelog_driver::diagnostic::Place;
 use shadelog_driver::outcome::Failure;
 use shadelog_driver::project::Ruleset;
@@ -111,10 +111,7 @@ impl<'r> Inquiry<'r> {
 
     /// A cell as a rule would write it.
     pub fn constant(&self, of: Type, cell: u32) -> String {
-        match self.database().value(of.primitive(), cell) {
-            Value::Number(number) => number.to_string(),
-            Value::Symbol(text) => quote(text),
-        }
+        self.database().value(of.primitive(), cell).constant()
     }
 
     /// A cell for people: a node comes with its text and its place.
@@ -125,7 +122,7 @@ impl<'r> Inquiry<'r> {
     /// The same, without naming the file `implied`.
     fn shown_within(&mut self, implied: Option<&str>, of: Type, cell: u32) -> String {
         let Some((words, place)) = self.node(of, cell) else {
-            return escape(&self.constant(of, cell)).into_owned();
+            return escape(&self.placeless(of, cell)).into_owned();
         };
         let file = Path::new(place.file().unwrap_or_default())
             .file_name()
@@ -139,6 +136,30 @@ impl<'r> Inquiry<'r> {
             (None, None) => file.to_string(),
         };
         escape(&format!("{cell} `{words}` {address}")).into_owned()
+    }
+
+    /// A cell that has no place of its own. A type comes with its name, and a node in a term with its text.
+    fn placeless(&self, of: Type, cell: u32) -> String {
+        match (
+            self.database().value(of.primitive(), cell),
+            self.words(of, cell),
+        ) {
+            (Value::Record(term), _) => term.shown(|of, cell| self.placeless(of, cell)),
+            (_, Some(words)) => format!("{cell} `{words}`"),
+            (value, None) => value.constant(),
+        }
+    }
+
+    /// The name or the text of a cell, if it is a node that has one.
+    pub fn words(&self, of: Type, cell: u32) -> Option<String> {
+        let Rows::Module(analysis, _) = &self.rows else {
+            return None;
+        };
+        let words = analysis
+            .is_node(of)
+            .then(|| analysis.module().describe(Node(cell)));
+        // A node that has no words is described by its id.
+        words.filter(|words| *words != cell.to_string())
     }
 
     /// The file of the first node of `fact`.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use shadelog_datalog::{Database, Primitive, Relation};
+use shadelog_datalog::{Column, Database, Primitive, Relation};
 use shadelog_driver::diagnostic::{Diagnostic, Place};
 use shadelog_driver::outcome::Failure;
 use shadelog_driver::text::count;
@@ -25,13 +25,19 @@ impl Layout {
         let mut columns = relation.columns();
         let blank_is_a_row =
             columns.len() <= 1 && columns.all(|column| column.of.primitive() == Primitive::Symbol);
+        let placed = relation.columns().zip(&self.fields);
+        let is_term =
+            |column: Column| column.of.primitive() == Primitive::Record && self.delimiter != "\t";
+        let terms: Vec<_> = placed
+            .filter_map(|(column, &field)| is_term(column).then_some(field))
+            .collect();
         let mut offset = 0;
         while offset < text.len() {
             let start = offset;
             let fault = |at: usize, length: usize, message: String| {
                 Diagnostic::invalid(Place::span(source, at..at + length), message)
             };
-            offset = self.split(text, start, &mut fields).map_err(|at| {
+            offset = self.split(text, start, &terms, &mut fields).map_err(|at| {
                 fault(at, 1, "a quoted field must end at its closing quote".into())
             })?;
             let blank = matches!(&fields[..], [(_, only)] if only.is_empty());
@@ -53,18 +59,19 @@ impl Layout {
             row.clear();
             for (column, &field) in columns {
                 let (at, field) = &fields[field];
-                row.push(match column.of.primitive() {
-                    Primitive::Symbol => database.intern(field).0,
-                    Primitive::Number => {
-                        field.trim().parse().map(i32::cast_unsigned).map_err(|_| {
-                            fault(
-                                *at,
-                                field.len(),
-                                format!("`{}` must be a number of 32 bits", column.name),
-                            )
-                        })?
+                row.push(database.read(column.of, field).map_err(|misread| {
+                    let (name, expected) = (column.name, misread.expected);
+                    if column.of.primitive() != Primitive::Record {
+                        return fault(*at, field.len(), format!("`{name}` must be {expected}"));
                     }
-                });
+                    // The offsets in a quoted field are not those of the file.
+                    let offset = if text[*at..].starts_with(&**field) {
+                        misread.offset
+                    } else {
+                        0
+                    };
+                    fault(at + offset, 0, format!("expected {expected} in `{name}`"))
+                })?);
             }
             database
                 .add(relation.id(), &row)
@@ -74,11 +81,12 @@ impl Layout {
     }
 
     /// Splits the row at `offset` into fields with their offsets. Gives where the next row starts,
-    /// or else where a quoted field goes wrong.
+    /// or else where a quoted field goes wrong. The fields `terms` may hold the delimiter in brackets.
     fn split<'t>(
         &self,
         text: &'t str,
         mut offset: usize,
+        terms: &[usize],
         fields: &mut Vec<(usize, Cow<'t, str>)>,
     ) -> Result<usize, usize> {
         let line_end = |from: usize| {
@@ -104,9 +112,15 @@ impl Layout {
             let rest = text[offset..end]
                 .strip_suffix('\r')
                 .unwrap_or(&text[offset..end]);
-            let (field, more) = rest
-                .split_once(&self.delimiter)
-                .map_or((rest, false), |(field, _)| (field, true));
+            let skipped = if !quoted && terms.contains(&fields.len()) {
+                bracketed(rest, &self.delimiter)
+            } else {
+                0
+            };
+            let length = rest[skipped..]
+                .find(&self.delimiter)
+                .map(|length| skipped + length);
+            let (field, more) = (&rest[..length.unwrap_or(rest.len())], length.is_some());
             if !quoted {
                 fields.push((start, field.into()));
             } else if !field.is_empty() {
@@ -118,4 +132,23 @@ impl Layout {
             offset += field.len() + self.delimiter.len();
         }
     }
+}
+
+/// How far the brackets reach that open in `text` before any `delimiter`.
+fn bracketed(text: &str, delimiter: &str) -> usize {
+    let (mut depth, mut quoted, mut escaped) = (0, false, false);
+    for (at, c) in text.char_indices() {
+        match c {
+            _ if std::mem::take(&mut escaped) => {}
+            '\\' if quoted => escaped = true,
+            '"' => quoted = !quoted,
+            _ if quoted => {}
+            '[' | '(' => depth += 1,
+            ']' | ')' if depth <= 1 => return at,
+            ']' | ')' => depth -= 1,
+            _ if depth == 0 && text[at..].starts_with(delimiter) => return at,
+            _ => {}
+        }
+    }
+    text.len()
 }

@@ -28,11 +28,16 @@ impl Layout {
             for (column, value) in database.values(fact).enumerate() {
                 line.extend(self.delimiter.bytes().filter(|_| column > 0));
                 match value {
-                    Value::Symbol(text) if self.quotes(text) => {
-                        write!(line, "\"{}\"", text.replace('"', "\"\""))?
-                    }
-                    Value::Symbol(text) => line.extend(text.bytes()),
+                    Value::Symbol(text) => self.write_text(&mut line, text)?,
                     Value::Number(number) => write!(line, "{number}")?,
+                    Value::Unsigned(number) => write!(line, "{number}")?,
+                    Value::Float(float) => line.extend(float.in_file().bytes()),
+                    Value::Record(term) => {
+                        let text = term.in_file(|symbol| self.inner_symbol(symbol));
+                        let refuse =
+                            |why| io::Error::other(format!("in `{}`, {why}", relation.name()));
+                        self.write_text(&mut line, &text.map_err(refuse)?)?
+                    }
                 }
             }
             line.extend(if relation.columns().len() == 0 {
@@ -60,6 +65,23 @@ impl Layout {
         String::from_utf8_lossy(&rows)
             .lines()
             .try_for_each(|row| writeln!(out, "{}", escape(row)))
+    }
+
+    fn write_text(&self, line: &mut Vec<u8>, text: &str) -> io::Result<()> {
+        match self.quotes(text) {
+            true => write!(line, "\"{}\"", text.replace('"', "\"\"")),
+            false => line.write_all(text.as_bytes()),
+        }
+    }
+
+    /// A symbol inside a term. Soufflé escapes no backslash there, though it reads one as an escape.
+    fn inner_symbol(&self, text: &str) -> String {
+        let quoted = |text: &str| format!("\"{}\"", text.replace('"', "\\\""));
+        match self.quoting {
+            Quoting::Never => text.into(),
+            Quoting::Always => quoted(text),
+            Quoting::WhereNeeded => quoted(&text.replace('\\', "\\\\")),
+        }
     }
 
     fn quotes(&self, text: &str) -> bool {

@@ -44,7 +44,7 @@ impl<'p> Database<'p> {
     }
 
     /// The term that `text` starts with, and the length of its text.
-    pub fn read_term(&mut self, mut of: Type<'p>, text: &str) -> Result<(u32, usize), Misread> {
+    fn read_term(&mut self, mut of: Type<'p>, text: &str) -> Result<(u32, usize), Misread> {
         let mut reader = Reader { text, rest: text };
         let (mut open, mut cells) = (Vec::<Open>::new(), Vec::new());
         loop {

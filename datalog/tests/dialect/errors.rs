@@ -2,7 +2,7 @@
 
 use shadelog_datalog::Layer;
 
-use crate::{diagnostics, file};
+use crate::{diagnostics, file, mistakes};
 
 const DECLARATIONS: &str = r#"
 .type Node <: number
@@ -23,13 +23,7 @@ fn said(text: &str) -> String {
 
 /// Each text gets one diagnostic, which starts as given.
 fn check(cases: &[(&str, &str)]) {
-    for (text, expected) in cases {
-        let said = said(text);
-        assert!(
-            said.starts_with(expected) && said.lines().count() == 1,
-            "{text}\n{said}"
-        );
-    }
+    mistakes(DECLARATIONS, cases);
 }
 
 #[test]
@@ -43,6 +37,14 @@ fn syntax() {
         (
             "out(x) :- edge(x, y), x == y.",
             "[=] expected a value, found `=` (compare with a single `=`)",
+        ),
+        (
+            "out(x) :- edge(x, _), not node(x).",
+            "[node] expected `,`, `;`, `.` or an operator, found `node` (negate with `!`)",
+        ),
+        (
+            "out(x) :- edge(x, _), not(node(x)).",
+            "[not] unknown relation `not` (negate with `!`)",
         ),
         ("out(x) :- .", "[.] expected an atom or a value"),
         ("out(1) ¤", "[¤] unexpected character `¤`"),
@@ -81,23 +83,12 @@ fn syntax() {
 #[test]
 fn features_outside_the_dialect_are_named() {
     for (text, feature) in [
-        (".comp C { }", "components"),
-        (".init c = C", "components"),
-        (".type R = [a: number]", "records"),
-        ("out(nil).", "records"),
-        (".type T = A {} | B {}", "algebraic data types"),
-        ("out($A()).", "algebraic data types"),
-        ("out(1.5).", "floats"),
-        (".decl f(x: float)", "floats"),
-        ("out(1u).", "unsigned numbers"),
-        (".decl u(x: unsigned)", "unsigned numbers"),
         (".functor f(x: number): number", "user-defined functors"),
         ("out(@f(1)).", "user-defined functors"),
         (".decl c(x: number) choice-domain x", "choice domains"),
         ("out(x) <= out(y) :- x < y.", "subsumption"),
         ("#include \"other.dl\"", "C preprocessor"),
-        ("out(mean x : edge(x, _)).", "`mean`"),
-        ("out(range(1, 3)).", "`range`"),
+        ("out(autoinc()).", "`autoinc`"),
     ] {
         let said = said(text);
         assert!(
@@ -312,7 +303,7 @@ fn warnings() {
 
 #[test]
 fn all_mistakes_come_in_one_run() {
-    let text = "out(x) :- edge(x, _)\nout(y).\n.decl lost(x number)\nout(x) :- lost(x).\n#define A\nout(\"a\").\n.comp C {}\n.dcl r()";
+    let text = "out(x) :- edge(x, _)\nout(y).\n.decl lost(x number)\nout(x) :- lost(x).\n#define A\nout(\"a\").\n.lattice L\n.dcl r()";
     let said = said(text);
     let places: Vec<_> = said
         .lines()
@@ -326,7 +317,7 @@ fn all_mistakes_come_in_one_run() {
             "[number",
             "[#define A",
             "[\"a\"",
-            "[.comp",
+            "[.lattice",
             "[.dcl"
         ]
     );

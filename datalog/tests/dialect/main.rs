@@ -1,5 +1,7 @@
 //! The language, as text in and text out.
 
+mod components;
+mod constants;
 mod demand;
 mod errors;
 mod evaluation;
@@ -7,8 +9,10 @@ mod failures;
 mod limits;
 mod meaning;
 mod names;
+mod numbers;
 mod proofs;
 mod reuse;
+mod terms;
 
 use shadelog_datalog::{Database, Diagnostic, Fact, Layer, Level, Program, Source, compile};
 
@@ -79,6 +83,24 @@ fn diagnostics(files: &[Source]) -> String {
             .map(|diagnostic| describe(diagnostic, files)),
         "\n",
     )
+}
+
+/// After `declarations`, each text gets one diagnostic, which starts as given.
+fn mistakes(declarations: &str, cases: &[(&str, &str)]) {
+    for (text, expected) in cases {
+        let said = diagnostics(&[file(Layer::User, &format!("{declarations}\n{text}"))]);
+        assert!(
+            said.starts_with(expected) && said.lines().count() == 1,
+            "{text}\n{said}"
+        );
+    }
+}
+
+/// In the program `text`, each body has these rows.
+fn answers(text: &str, cases: &[(&str, &str)]) {
+    for (body, expected) in cases {
+        assert_eq!(query(text, body), *expected, "{body}");
+    }
 }
 
 /// `[the text that it points at] message (help)`, with a `?` first if it is a warning.

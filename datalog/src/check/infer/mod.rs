@@ -57,10 +57,7 @@ impl Inference<'_, '_, '_> {
             }
             (_, Operator::Equal) => return self.equate(operands[0], operands[1]),
             (_, Operator::Record) => return self.term(part),
-            (_, Operator::Cast) => {
-                self.cast(operands[0], operands[1]);
-                return true;
-            }
+            (_, Operator::Cast) => return self.cast(operands[0], operands[1]),
             (_, Operator::Count) => &[Number, Number],
             (_, operator) if operator.is_overloaded() => return self.overloaded(part),
             (LiteralKind::Test, _) => &[Symbol, Symbol],
@@ -101,13 +98,15 @@ impl Inference<'_, '_, '_> {
     }
 
     /// Any bits can be read as a number, but only a symbol as a symbol, and a term as a term.
-    fn cast(&mut self, result: (Operand, Span), value: (Operand, Span)) {
+    fn cast(&mut self, result: (Operand, Span), value: (Operand, Span)) -> bool {
         let is_numeral = |index: usize| matches!(self.variables[index].fixed, Some(Fixed::Numeral(it)) if it.is_flexible());
         if let Some(of) = self.type_of(result.0)
             && (!self.primitive_of(of).is_numeric() || value.0.variable().is_some_and(is_numeral))
         {
             self.require(value, self.checker.root(of));
+            return true;
         }
+        self.type_of(value.0).is_some()
     }
 
     /// Gives a record's fields their types, once it has one itself.

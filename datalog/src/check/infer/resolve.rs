@@ -44,6 +44,18 @@ impl Inference<'_, '_, '_> {
         {
             return self.assign(index, usual.into());
         }
+        let mut casts = waiting
+            .iter()
+            .filter(|part| part.operator == Operator::Cast);
+        let cast = casts.find_map(|cast| {
+            cast.operands[1]
+                .0
+                .variable()
+                .zip(self.type_of(cast.operands[0].0))
+        });
+        if let Some((value, of)) = cast {
+            return self.assign(value, self.checker.root(of));
+        }
         let nil = open().find(|&index| matches!(self.variables[index].fixed, Some(Fixed::Nil)));
         let records = waiting
             .iter()
