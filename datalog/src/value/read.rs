@@ -25,10 +25,10 @@ struct Reader<'t> {
     rest: &'t str,
 }
 
-impl<'p> Database<'p> {
+impl Database<'_> {
     /// The cell for the whole of `text`, as a value of the type `of`.
     #[inline]
-    pub fn read(&mut self, of: Type<'p>, text: &str) -> Result<u32, Misread> {
+    pub fn read(&mut self, of: Type, text: &str) -> Result<u32, Misread> {
         match of.primitive() {
             Primitive::Symbol => Ok(self.intern(text).0),
             Primitive::Record => {
@@ -44,7 +44,7 @@ impl<'p> Database<'p> {
     }
 
     /// The term that `text` starts with, and the length of its text.
-    fn read_term(&mut self, mut of: Type<'p>, text: &str) -> Result<(u32, usize), Misread> {
+    fn read_term(&mut self, mut of: Type, text: &str) -> Result<(u32, usize), Misread> {
         let mut reader = Reader { text, rest: text };
         let (mut open, mut cells) = (Vec::<Open>::new(), Vec::new());
         loop {

@@ -5,6 +5,7 @@ mod demand;
 mod generate;
 mod model;
 mod naive;
+mod typed;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
