@@ -147,7 +147,9 @@ fn cell(inquiry: &mut Inquiry, of: Type, cell: u32) -> io::Result<serde_json::Va
         );
     }
     if let Some(text) = inquiry.words(of, cell) {
-        return Ok(json!({"id": cell, "text": text, "file": null, "line": null, "column": null, "entity": null}));
+        return Ok(
+            json!({"id": cell, "text": text, "file": null, "line": null, "column": null, "entity": null}),
+        );
     }
     Ok(match inquiry.database().value(of.primitive(), cell) {
         Value::Number(number) => number.into(),

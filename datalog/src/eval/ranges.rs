@@ -1,5 +1,7 @@
 //! The steps that offer values which no relation holds.
 
+use std::cmp::Ordering;
+
 use super::Database;
 use super::functions::cell_of;
 use crate::operator::Operator;
@@ -59,9 +61,9 @@ impl Range {
 
 fn is_before<T: PartialOrd + Default>(value: T, end: T, step: T) -> bool {
     match step.partial_cmp(&T::default()) {
-        Some(std::cmp::Ordering::Greater) => value < end,
-        Some(std::cmp::Ordering::Less) => value > end,
-        _ => value < end || value > end,
+        Some(Ordering::Greater) => value < end,
+        Some(Ordering::Less) => value > end,
+        _ => value.partial_cmp(&end).is_some_and(Ordering::is_ne),
     }
 }
 

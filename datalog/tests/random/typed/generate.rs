@@ -124,14 +124,14 @@ impl Generator<'_> {
     fn pattern(&mut self, of: Type, binds: bool) -> Term {
         match (self.random.below(8), self.variable(of)) {
             (0, _) => Term::Any,
-            (1..=3, _) if !of.constructors().is_empty() => {
+            (1..=4, _) if !of.constructors().is_empty() => {
                 let (name, fields) = self.random.pick(of.constructors());
                 Term::Build(
                     name,
                     fields.iter().map(|&of| self.pattern(of, binds)).collect(),
                 )
             }
-            (3..=5, Some(variable)) => Term::Variable(variable),
+            (2..=5, Some(variable)) => Term::Variable(variable),
             _ if binds => Term::Variable(self.fresh(of)),
             (_, None) => Term::Any,
             _ => self.known(of),
