@@ -133,7 +133,12 @@ impl<'a> Place<'a> {
             let inner = inner.trim_start_matches(['-', '+', '~', ' ', '\t']);
             &inner[..word_length(inner)]
         };
-        if let Some((inner, length)) = self.between("{%", "%}") {
+        // pygfx has its own delimiters, but `{${a}$}` would be a block.
+        let custom = || {
+            self.between("{$", "$}")
+                .filter(|(inner, _)| inner.starts_with([' ', '-']))
+        };
+        if let Some((inner, length)) = self.between("{%", "%}").or_else(custom) {
             let adds_text = matches!(first_word(inner), "include" | "import" | "from");
             return Some(match first_word(inner) {
                 "set" | "let" if inner.contains('=') => (Mark::Comment, length),

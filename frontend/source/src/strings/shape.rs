@@ -158,9 +158,7 @@ fn starts_declaration(this: &str, next: &str, third: &str, has_attributes: bool)
     }
 }
 
+/// Whether code, and no prose, may start with `word`.
 fn is_statement(word: &str) -> bool {
-    matches!(
-        word,
-        "let" | "var" | "if" | "for" | "return" | "}" | ")" | ","
-    )
+    matches!(word, "let" | "var" | "if" | "for" | "return") || "{}),%$".contains(word)
 }
