@@ -8,6 +8,11 @@ use super::{Database, Stopped};
 use crate::{Diagnostic, RelationId, RuleId, quote};
 
 impl Database<'_> {
+    /// Whether the last error came of a limit, rather than of a fault such as a division by zero.
+    pub fn ran_out(&self) -> bool {
+        self.ran_out
+    }
+
     /// Gives up on the stratum of `relation`.
     #[cold]
     pub(super) fn abandon(&mut self, relation: RelationId, reason: &Stopped) {
@@ -21,17 +26,23 @@ impl Database<'_> {
             self.equivalences.remove(member);
         }
         self.indexes.forget(|other| members.contains(&other));
-        self.failures.insert(stratum, reason.clone());
+        self.failures
+            .insert(stratum, (reason.clone(), self.ran_out));
     }
 
     /// The error that the stratum of `relation` was abandoned for, if it was.
     #[inline(always)]
-    pub(super) fn failure(&self, relation: RelationId) -> Result<(), Stopped> {
+    pub(super) fn failure(&mut self, relation: RelationId) -> Result<(), Stopped> {
         if self.failures.is_empty() {
             return Ok(());
         }
         let stratum = self.program.data.relations[relation.0].stratum;
-        self.failures.get(&stratum).cloned().map_or(Ok(()), Err)
+        self.failures
+            .get(&stratum)
+            .map_or(Ok(()), |(reason, ran_out)| {
+                self.ran_out = *ran_out;
+                Err(reason.clone())
+            })
     }
 
     /// Does `work`, which is charged only for the rows that it leaves if it is stopped.
@@ -49,7 +60,8 @@ impl Database<'_> {
 
     /// The error for a `halt` in `rule`.
     #[cold]
-    pub(super) fn halted(&self, halt: Halt, rule: RuleId) -> Stopped {
+    pub(super) fn halted(&mut self, halt: Halt, rule: RuleId) -> Stopped {
+        self.ran_out = !matches!(halt, Halt::DivisionByZero(_) | Halt::NotANumber(..));
         let (program, rule) = (self.program, self.program.rule(rule));
         let failed = |literal: u32, what: &str| {
             Diagnostic::error(

@@ -3,7 +3,6 @@
 use std::time::Instant;
 
 use super::budget::Halt;
-use super::set::RowSet;
 use super::{Database, Stopped};
 use crate::plan::{Key, Step};
 use crate::program::{List, RelationId, RuleId, Stratum};
@@ -130,6 +129,7 @@ impl<'p> Database<'p> {
             if task.fertile && self.tables[member].len > 0 {
                 self.tables[member].publish();
                 self.status[member] = Status::Filled;
+                self.seal(RelationId::at(member));
             }
             if task.stratum.constant.is_set() {
                 self.first_status[member] = self.status[member];
@@ -253,16 +253,15 @@ impl<'p> Database<'p> {
         if !rule.distinct.is_set() || table.len > 0 || table.arity < 2 {
             return self.apply(id, rule.plan);
         }
-        table.set = RowSet::Trusting;
+        table.set.trust();
         let outcome = self.apply(id, rule.plan);
-        self.tables[rule.head.index()].set = RowSet::default();
+        self.tables[rule.head.index()].set.release();
         outcome
     }
 
     #[inline]
     pub(super) fn apply(&mut self, rule: RuleId, plan: List<Step>) -> Result<(), Stopped> {
-        let code = &self.program.code;
-        self.run_for(rule, &code.steps[plan], &code.keys).map(drop)
+        self.charging(rule, |this| this.execute(rule, plan))
     }
 
     /// Runs `steps`, and charges `rule` with their cost or their failure.
@@ -273,11 +272,21 @@ impl<'p> Database<'p> {
         steps: &[Step],
         keys: &[Key],
     ) -> Result<bool, Stopped> {
+        self.charging(rule, |this| this.run(steps, keys))
+    }
+
+    #[inline(always)]
+    fn charging<T>(
+        &mut self,
+        rule: RuleId,
+        job: impl FnOnce(&mut Self) -> Result<T, Halt>,
+    ) -> Result<T, Stopped> {
         let work = self.budget.work;
-        let outcome = match self.costs {
-            None => self.run(steps, keys),
-            Some(_) => self.run_timed(rule, steps, keys),
-        };
+        let start = self.costs.is_some().then(|| self.stopwatch(rule));
+        let outcome = job(self);
+        if let Some(start) = start {
+            self.note_cost(rule, start, work);
+        }
         outcome.map_err(|halt| {
             // A proof is no part of a computation, so nothing else would give its steps back.
             self.budget.work = work;
@@ -285,16 +294,20 @@ impl<'p> Database<'p> {
         })
     }
 
+    /// The time, and the rows that the head of `rule` has.
     #[cold]
-    fn run_timed(&mut self, rule: RuleId, steps: &[Step], keys: &[Key]) -> Result<bool, Halt> {
-        let head = self.program.data.rules[rule.0].head.index();
-        let (rows, work, started) = (self.tables[head].len, self.budget.work, Instant::now());
-        let outcome = self.run(steps, keys);
+    fn stopwatch(&self, rule: RuleId) -> (Instant, u32) {
+        let head = self.program.data.rules[rule.0].head;
+        (Instant::now(), self.tables[head.index()].len)
+    }
+
+    #[cold]
+    fn note_cost(&mut self, rule: RuleId, start: (Instant, u32), work: i64) {
+        let end = self.stopwatch(rule);
         if let Some(cost) = self.costs.as_mut().map(|costs| &mut costs[rule.index()]) {
-            cost.time += started.elapsed();
+            cost.time += end.0 - start.0;
             cost.work += work.abs_diff(self.budget.work);
-            cost.rows += u64::from(self.tables[head].len - rows);
+            cost.rows += u64::from(end.1 - start.1);
         }
-        outcome
     }
 }

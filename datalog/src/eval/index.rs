@@ -1,5 +1,6 @@
 //! Finds the rows of a table that have given values in some columns.
 
+use super::bulk::Groups;
 use super::set::{Bits, empty, hash};
 use super::table::Table;
 use crate::RelationId;
@@ -53,6 +54,24 @@ impl Indexes {
         }
     }
 
+    /// Frees the chains of the index that has this number, if there is one.
+    pub fn unchain(&mut self, number: u32) {
+        if let Some(Some(index)) = self.slots.get_mut(number as usize) {
+            index.unchain();
+        }
+    }
+
+    /// Frees the groups of every index of `relation`.
+    pub fn ungroup(&mut self, relation: RelationId) {
+        for &number in &self.in_use {
+            if let Some(index) = &mut self.slots[number as usize]
+                && index.relation == Some(relation)
+            {
+                index.groups.clear();
+            }
+        }
+    }
+
     /// Empties all but those of the relations that `stay`.
     pub fn clear(&mut self, stay: impl Fn(RelationId) -> bool) {
         for number in self.in_use.drain(..) {
@@ -85,6 +104,8 @@ pub struct Index {
     /// The values of a lone key column, for steps that only ask whether one is there.
     pub members: Bits,
     sparse: bool,
+    /// The same rows, for large rounds.
+    pub groups: Groups,
 }
 
 /// How a key leads to its bucket.
@@ -105,11 +126,17 @@ impl Default for Layout {
 impl Index {
     /// Forgets every row.
     fn clear(&mut self) {
-        (self.covered, self.searches, self.sparse) = (0, 0, false);
+        self.unchain();
+        self.members.clear();
+        self.sparse = false;
+        self.groups.clear();
+    }
+
+    fn unchain(&mut self) {
+        (self.covered, self.searches) = (0, 0);
         self.layout = Layout::default();
         empty(&mut self.last);
         empty(&mut self.next);
-        self.members.clear();
     }
 
     /// The first row that may have `key`, whose first value is `lead`.

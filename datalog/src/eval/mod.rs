@@ -2,6 +2,7 @@
 
 mod access;
 mod budget;
+mod bulk;
 mod demand;
 mod equivalence;
 mod failure;
@@ -69,9 +70,12 @@ pub struct Database<'p> {
     patterns: functions::Patterns,
     provers: proof::Provers,
     demands: demand::Demands,
+    bulk: bulk::Bulk,
     budget: Budget,
     /// The strata that were given up, and why.
-    failures: FxHashMap<u32, Stopped>,
+    failures: FxHashMap<u32, (Stopped, bool)>,
+    /// Whether the last error came of a limit. Each failure keeps its own.
+    ran_out: bool,
     costs: Option<Vec<Cost>>,
 }
 
@@ -128,8 +132,10 @@ impl<'p> Database<'p> {
             patterns: functions::Patterns::default(),
             provers: scaffold.provers,
             demands: demand::Demands::default(),
+            bulk: bulk::Bulk::default(),
             budget: Budget::default(),
             failures: FxHashMap::default(),
+            ran_out: false,
             costs: None,
         }
     }
@@ -199,6 +205,21 @@ impl<'p> Database<'p> {
             .inspect_err(|reason| self.abandon(relation, reason))
     }
 
+    /// Adds rows, one after another, before anything is computed. They may repeat. A relation
+    /// cannot take [`Database::add`] after this.
+    pub fn add_all(&mut self, relation: RelationId, mut cells: Vec<u32>) -> Result<(), Stopped> {
+        let table = &mut self.tables[relation.index()];
+        if !self.program.data.relations[relation.0].is_input() {
+            let mut rows = cells.chunks_exact(table.arity);
+            return rows.try_for_each(|row| self.add(relation, row));
+        }
+        cells.splice(..0, table.cells.iter().copied());
+        table.clear();
+        set::remove_repeats(&mut cells, table.arity);
+        self.load(relation, cells);
+        Ok(())
+    }
+
     fn put(&mut self, relation: RelationId, row: &[u32]) -> Result<(), Stopped> {
         let data = &self.program.data.relations[relation.0];
         if !data.equivalence.is_set() {
@@ -207,6 +228,7 @@ impl<'p> Database<'p> {
             let reason = self
                 .budget
                 .explain(excess, self.program, relation, data.span);
+            self.ran_out = true;
             return Err(reason.into());
         }
         self.tables[relation.index()].publish();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::set::{RowSet, empty};
+use super::set::{CHUNK, RowSet, empty};
 
 /// Rows in the order that they were added. None is ever removed, so a row's number is its name,
 /// and the rows of a round are a range.
@@ -45,6 +45,7 @@ impl Table {
     pub fn adopt(&mut self, cells: Vec<u32>) {
         self.len = (cells.len() / self.arity) as u32;
         self.cells = cells;
+        self.set.release();
         self.publish();
     }
 
@@ -105,10 +106,24 @@ impl Table {
         new
     }
 
+    /// Adds those of `rows` that are new, in their order, and counts them. Leaves `rows` in disorder.
+    pub fn insert_all(&mut self, rows: &mut [u32]) -> usize {
+        for chunk in rows.chunks_mut(CHUNK * self.arity) {
+            self.set.insert_all(&mut self.cells, chunk, self.arity);
+        }
+        let len = (self.cells.len() / self.arity) as u32;
+        (len - std::mem::replace(&mut self.len, len)) as usize
+    }
+
+    /// Says for each of `rows` whether the set has it.
+    pub fn test_all(&self, rows: &[u32], answers: &mut [bool]) {
+        self.set.test_all(&self.cells, rows, self.arity, answers);
+    }
+
     /// The number of `row`, which has several columns.
     #[inline(always)]
     pub fn find(&mut self, row: &[u32]) -> Option<u32> {
-        self.set.find(&self.cells, self.len, row)
+        self.set.find(&self.cells, row)
     }
 
     /// Adds a row that is known to be new, without telling the set.

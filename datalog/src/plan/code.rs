@@ -38,6 +38,8 @@ records! {
         negated: Flag,
         /// Whether to leave out the rows of the last round.
         old: Flag,
+        /// For an atom outside aggregates, its position in the body.
+        place: u32,
     }
 
     /// A column, and the register that holds its value.
@@ -92,6 +94,17 @@ pub(crate) enum Action {
 }
 
 impl Action {
+    pub fn reads_table(self) -> bool {
+        self.is_lookup() || matches!(self, Self::Scan | Self::Delta)
+    }
+
+    pub fn is_comparison(self) -> bool {
+        matches!(
+            self,
+            Self::Equal | Self::NotEqual | Self::Less | Self::LessOrEqual
+        )
+    }
+
     /// Whether it seeks rows by `keys`.
     pub fn is_lookup(self) -> bool {
         matches!(
@@ -146,6 +159,7 @@ impl Step {
             keys,
             negated,
             old,
+            place: 0,
         }
     }
 }

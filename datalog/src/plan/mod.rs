@@ -3,13 +3,17 @@
 mod code;
 mod cuts;
 mod emit;
+mod estimate;
 mod order;
+mod shape;
 mod sieves;
 
 pub(crate) use code::*;
-pub(crate) use emit::{Goal, Plan, plan};
+pub(crate) use emit::{Goal, Plan, plan, plan_in_order};
+pub(crate) use estimate::{Size, better_order};
+pub(crate) use shape::Shape;
 
-use crate::program::{List, LiteralKind, RelationData, RuleId, Trigger};
+use crate::program::{LiteralKind, RuleId, Trigger};
 use crate::{Diagnostic, Program, limits};
 
 /// Plans each rule that `base` lacks: once, or if it is recursive, once for each recursive atom.
@@ -42,11 +46,9 @@ pub(crate) fn plan_all(program: &mut Program, base: &Program) -> Result<(), Box<
         }
         if recursive.is_empty() {
             let steps = plan(program, id, Goal::All, &mut code, &mut catalog).steps;
+            let distinct = Shape::new(program, &code, steps).is_distinct();
             let rule = &mut program.data.rules.edit()[id.index()];
-            (rule.plan, rule.distinct) = (
-                steps,
-                is_distinct(&code, steps, &program.data.relations).into(),
-            );
+            (rule.plan, rule.distinct) = (steps, distinct.into());
         }
     }
     for (index, triggers) in triggers
@@ -59,24 +61,4 @@ pub(crate) fn plan_all(program: &mut Program, base: &Program) -> Result<(), Box<
     code.indexes.add(catalog.into_specifications());
     program.code = code;
     Ok(())
-}
-
-/// Whether the head tells apart all the rows that each loop of `plan` goes through.
-fn is_distinct(code: &Code, plan: List<Step>, relations: &[RelationData]) -> bool {
-    let steps = &code.steps[plan];
-    let Some(insert) = steps.last().filter(|last| last.action == Action::Insert) else {
-        return false;
-    };
-    let head = &code.keys[insert.keys];
-    let mut loops =
-        std::iter::successors(Some(insert), |step| steps.get(step.back as usize)).skip(1);
-    loops.all(|step| {
-        step.action != Action::Generate
-            && (0..relations[step.relation.index()].columns.len()).all(|column| {
-                code.keys[step.keys]
-                    .iter()
-                    .any(|key| key.column as usize == column)
-                    || head.iter().any(|key| key.register == step.out.cell(column))
-            })
-    })
 }

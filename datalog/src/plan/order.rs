@@ -19,7 +19,9 @@ enum Rank {
     Delta,
     /// An aggregate or an operator that can fail, once the atoms written before it have passed.
     Guarded,
-    /// An atom that shares variables with what came before. Ids, which are numbers of a declared
+    /// An atom that shares variables with what came before, by its turn in a given order.
+    Given(usize),
+    /// The same, where no order is given. Ids, which are numbers of a declared
     /// type, narrow it most. Next, in a proof, comes a lower stratum: the one being proved often
     /// carries a value along unchanged, which all of a long chain then shares.
     Join {
@@ -32,6 +34,8 @@ enum Rank {
     Field,
     /// One that has to come before its guards, to avoid a cross product.
     Unguarded,
+    /// An atom that shares none, by its turn in a given order.
+    GivenProduct(usize),
     Product,
     /// It only computes a column of the head.
     Head,
@@ -44,6 +48,8 @@ pub struct Pending<'p> {
     /// The position of the first literal that only serves the head.
     pub written: usize,
     pub delta: Option<usize>,
+    /// The positions of atoms, in the order that the sizes of their tables call for, if known.
+    pub order: &'p [usize],
 }
 
 impl<'p> Emitter<'p, '_> {
@@ -121,7 +127,14 @@ impl<'p> Emitter<'p, '_> {
         };
         Some(match (literal.kind, literal.operator) {
             _ if pending.delta == Some(position) => Rank::Delta,
-            (LiteralKind::Atom, _) => self.rank_atom(literal),
+            (LiteralKind::Atom, _) => {
+                let turn = pending.order.iter().position(|&it| it == position);
+                match (self.rank_atom(literal), turn) {
+                    (Rank::Join { .. }, Some(turn)) => Rank::Given(turn),
+                    (Rank::Product, Some(turn)) => Rank::GivenProduct(turn),
+                    (rank, _) => rank,
+                }
+            }
             (LiteralKind::Test, Operator::Equal) | (_, Operator::Cast) if free(0) <= 1 => {
                 Rank::Constraint
             }

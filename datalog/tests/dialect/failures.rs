@@ -28,6 +28,7 @@ fn other_relations_get_what_a_stopped_one_had_spent() {
         let error = database.compute(id("above")).unwrap_err();
         for name in ["above", "beside", "bad"] {
             assert_eq!(database.compute(id(name)), Err(error.clone()), "{runaway}");
+            assert_eq!(database.ran_out(), !runaway.contains('/'), "{runaway}");
             assert_eq!(database.rows(id(name)).len(), 0, "{runaway}");
         }
         database.compute(id("fine")).unwrap();

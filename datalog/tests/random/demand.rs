@@ -32,6 +32,7 @@ fn demand_changes_no_result() {
             _ => program(&layers(&model, &text).each_ref().map(String::as_str)),
         };
         let (mut whole, mut partial) = (database(&whole, &model), database(&partial, &model));
+        crate::large::vary(&mut partial, &mut Random::new(seed));
         let mut held = Vec::new();
         for _ in 0..12 {
             let name = format!("r{}", random.below(model.relations.len()));

@@ -3,6 +3,7 @@
 
 mod demand;
 mod generate;
+mod large;
 mod model;
 mod naive;
 mod typed;
@@ -55,6 +56,7 @@ fn check(model: &Model, expected: &Rows, random: &mut Random) -> Vec<Derivation>
         .unwrap_or_else(|| panic!("{text}\n{:#?}", compiled.diagnostics));
     let mut relations: Vec<_> = program.relations().map(|relation| relation.id()).collect();
     let mut database = Database::new(&program);
+    large::vary(&mut database, random);
     // An earlier run on other rows must leave no trace.
     if random.below(2) == 0 {
         for (&id, relation) in relations.iter().zip(&model.relations) {
@@ -65,6 +67,7 @@ fn check(model: &Model, expected: &Rows, random: &mut Random) -> Vec<Derivation>
             _ = database.compute(id);
         }
         database = Database::on(database.dismantle(), &program, program.symbols().clone());
+        large::vary(&mut database, random);
     }
     for (&id, relation) in relations.iter().zip(&model.relations) {
         database.load(

@@ -89,6 +89,7 @@ impl Emitter<'_, '_> {
                 left,
                 written: body.len(),
                 delta: None,
+                order: &[],
             };
             while let Some(position) = self.choose(&mut pending) {
                 let row = self.literal(literal.body.indices().start + position as u32, View::All);

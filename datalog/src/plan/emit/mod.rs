@@ -44,6 +44,18 @@ pub fn plan(
     code: &mut Code,
     catalog: &mut Catalog,
 ) -> Plan {
+    plan_in_order(program, rule, goal, &[], code, catalog)
+}
+
+/// Like [`plan`], but joins the atoms at the positions in `order` in that order.
+pub fn plan_in_order(
+    program: &Program,
+    rule: RuleId,
+    goal: Goal,
+    order: &[usize],
+    code: &mut Code,
+    catalog: &mut Catalog,
+) -> Plan {
     let rule = &program.data.rules[rule.0];
     let (head, body) = (
         &program.data.operands[rule.arguments],
@@ -79,6 +91,7 @@ pub fn plan(
             left,
             written: rule.written as usize,
             delta,
+            order,
         };
         while let Some(position) = emitter.choose(&mut pending) {
             let literal = &body[position];
@@ -88,7 +101,11 @@ pub fn plan(
                 Some(delta) if position < delta && emitter.is_recursive(literal) => View::Old,
                 _ => View::All,
             };
+            let first = emitter.drafts.len();
             rows[position] = emitter.literal(rule.body.indices().start + position as u32, view);
+            if rows[position].is_some() {
+                emitter.drafts[first].step.place = position as u32;
+            }
             stages.push((literal.span, emitter.drafts.len()));
         }
         debug_assert!(

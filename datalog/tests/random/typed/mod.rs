@@ -39,6 +39,7 @@ fn typed_programs_agree_with_a_naive_evaluator() {
                 )
             });
             let (mut database, mut proved) = (Database::new(&program), HashMap::new());
+            crate::large::vary(&mut database, &mut random);
             // From the top, so that the relations on demand are read in part first.
             for (index, rows) in expected.iter().enumerate().rev() {
                 let name = format!("i.r{index}");
