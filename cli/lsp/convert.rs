@@ -1,33 +1,48 @@
 //! Our diagnostics in the protocol's terms: URIs, and columns in UTF-16 code units.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 
-use lsp_types::{DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Position, Url};
-use shadelog_driver::diagnostic::{Diagnostic, Note, Place, Severity};
+use lsp_types::{
+    DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Position,
+    PublishDiagnosticsParams, Url, VersionedTextDocumentIdentifier,
+};
+use shadelog_driver::diagnostic::{Diagnostic, Place, Severity};
 use shadelog_driver::text::{LineIndex, Lines};
 
 pub struct Converter<'a> {
-    /// The URIs of open documents by name, as the editor spells them.
-    open: HashMap<&'a str, &'a Url>,
+    /// The open documents by name. Their URIs are spelt as the editor spells them.
+    open: &'a HashMap<String, VersionedTextDocumentIdentifier>,
     lines: Lines,
 }
 
 impl<'a> Converter<'a> {
-    pub fn new(open: HashMap<&'a str, &'a Url>) -> Self {
+    pub fn new(open: &'a HashMap<String, VersionedTextDocumentIdentifier>) -> Self {
         let lines = Lines::default();
         Self { open, lines }
     }
 
-    /// `found`, with the document that it belongs to.
-    pub fn diagnostic(&mut self, found: &Diagnostic) -> Option<(Url, lsp_types::Diagnostic)> {
+    /// The news that `found` is all that there is to say of `file`.
+    pub fn publication(
+        &mut self,
+        file: &str,
+        found: &[Diagnostic],
+    ) -> Option<PublishDiagnosticsParams> {
+        Some(PublishDiagnosticsParams {
+            uri: self.uri(file)?,
+            diagnostics: found.iter().filter_map(|it| self.diagnostic(it)).collect(),
+            version: self.open.get(file).map(|document| document.version),
+        })
+    }
+
+    fn diagnostic(&mut self, found: &Diagnostic) -> Option<lsp_types::Diagnostic> {
         let location = self.location(&found.place)?;
-        let related = |note: &Note| {
-            let location = self.location(&note.place)?;
-            let message = note.message.clone();
+        let related = |(place, words): (_, Cow<str>)| {
+            let (location, message) = (self.location(place)?, words.into_owned());
             Some(DiagnosticRelatedInformation { location, message })
         };
-        let converted = lsp_types::Diagnostic {
+        Some(lsp_types::Diagnostic {
             range: location.range,
             severity: Some(match found.severity {
                 Severity::Error => DiagnosticSeverity::ERROR,
@@ -37,21 +52,31 @@ impl<'a> Converter<'a> {
             code: Some(NumberOrString::String(found.rule.clone())),
             source: Some("shadelog".to_owned()),
             message: found.headline_and_help(),
-            related_information: Some(found.notes.iter().filter_map(related).collect()),
+            related_information: Some(found.chain().filter_map(related).collect()),
             ..lsp_types::Diagnostic::default()
-        };
-        Some((location.uri, converted))
+        })
     }
 
     fn location(&mut self, place: &Place) -> Option<lsp_types::Location> {
-        let file = place.file()?;
-        let uri = match self.open.get(file) {
-            Some(&uri) => uri.clone(),
-            None => Url::from_file_path(std::path::absolute(file).ok()?).ok()?,
-        };
+        let uri = self.uri(place.file()?)?;
         let at = place.location();
         let range = at.map(|at| range(self.lines.index(&at.source), &at.span));
         Some(lsp_types::Location::new(uri, range.unwrap_or_default()))
+    }
+
+    fn uri(&self, file: &str) -> Option<Url> {
+        match self.open.get(file) {
+            Some(document) => Some(document.uri.clone()),
+            None => Url::from_file_path(std::path::absolute(file).ok()?).ok(),
+        }
+    }
+}
+
+/// What diagnostics call the document at `uri`.
+pub fn name(uri: &Url) -> String {
+    match uri.to_file_path() {
+        Ok(path) if uri.scheme() == "file" => path.to_string_lossy().into_owned(),
+        _ => uri.to_string(),
     }
 }
 

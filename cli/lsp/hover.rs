@@ -6,18 +6,20 @@ use std::sync::Arc;
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position};
 use shadelog_driver::analysis::Subject;
 use shadelog_driver::outcome::Failure;
+use shadelog_driver::session::DETAIL;
 use shadelog_driver::text::Lines;
 use shadelog_driver::text::escape;
 use shadelog_facts::{InputError, Location, Node, Source};
 use shadelog_rules::{Analysis, Fact, RelationId, Rules};
 
-use super::{DETAIL, convert};
+use super::convert;
 
 /// The hover at `position` in `source`, the text of `subject`.
 pub fn at(
     subject: &Subject,
     source: &Arc<Source>,
     position: Position,
+    kind: MarkupKind,
 ) -> Result<Option<Hover>, Failure> {
     let mut lines = Lines::default();
     let (line, column) = (position.line as usize, position.character as usize);
@@ -31,13 +33,10 @@ pub fn at(
     });
     let selection = rules.select(relations);
     let mut analysis = Analysis::new(&rules, &selection, subject.lower(selection.wanted())?);
-    let found = verdict(&mut analysis, relations, source, offset, &mut lines);
+    let found = verdict(&mut analysis, relations, source, offset, &kind, &mut lines);
     let found = found.map_err(|error| Failure::refusal(&source.name, vec![*error]))?;
     Ok(found.map(|(value, at)| Hover {
-        contents: HoverContents::Markup(MarkupContent {
-            kind: MarkupKind::Markdown,
-            value,
-        }),
+        contents: HoverContents::Markup(MarkupContent { kind, value }),
         range: Some(convert::range(lines.index(source), &at.span)),
     }))
 }
@@ -48,6 +47,7 @@ fn verdict(
     [expression, uniform, non_uniform]: [RelationId; 3],
     source: &Source,
     offset: usize,
+    kind: &MarkupKind,
     lines: &mut Lines,
 ) -> Result<Option<(String, Location)>, Box<InputError>> {
     let nodes: Vec<_> = analysis
@@ -63,13 +63,18 @@ fn verdict(
     let Some((node, at)) = around.min_by_key(|(_, at)| at.span.len()) else {
         return Ok(None);
     };
+    let bold = match kind {
+        MarkupKind::Markdown => "**",
+        MarkupKind::PlainText => "",
+    };
     let name = escape(&module.describe(node)).into_owned();
 
     let Some(fact) = row_about(analysis, non_uniform, node)? else {
-        let text = format!("`{name}` is **uniform**: the same for all invocations.");
+        let text = format!("`{name}` is {bold}uniform{bold}: the same for all invocations.");
         return Ok(row_about(analysis, uniform, node)?.map(|_| (text, at)));
     };
-    let mut text = format!("`{name}` is **not uniform**: it may differ between invocations.\n");
+    let mut text =
+        format!("`{name}` is {bold}not uniform{bold}: it may differ between invocations.\n");
     let story = analysis.story(fact, DETAIL)?;
     for (index, note) in story.notes.iter().enumerate() {
         if story.omitted > 0 && index == story.notes.len() / 2 {

@@ -22,6 +22,7 @@ use crate::text::Lines;
 const VERSION: u32 = 1;
 /// The characters that are kept of a piece of code.
 const CODE_LENGTH: usize = 80;
+const LEAD_IN_LENGTH: usize = 40;
 
 /// Which baselines a run follows.
 #[derive(Clone, Copy)]
@@ -34,7 +35,7 @@ pub enum Baselines<'a> {
     Given(&'a Path),
 }
 
-/// The known findings of each file.
+/// The known findings of each file, each with its lead-in.
 #[derive(Default)]
 pub struct Baseline(HashMap<RealPath, BTreeMap<Identity, Vec<String>>>);
 
@@ -151,17 +152,30 @@ impl Baseline {
     }
 }
 
-/// Which of the findings `alike` the `entries` stand for: first those whose lead-in is as it was.
+/// Which of the findings `alike` the `entries` stand for: those whose lead-in ends most as theirs.
 fn choose(entries: &[String], alike: &[usize], lead_in: impl Fn(usize) -> String) -> Vec<usize> {
-    let mut left: HashMap<&str, usize> = HashMap::new();
-    for after in entries {
-        *left.entry(after).or_default() += 1;
+    if alike.len() <= entries.len() {
+        return alike.to_vec();
     }
-    let (mut known, others): (Vec<usize>, Vec<usize>) = alike.iter().partition(|&&index| {
-        let left = left.get_mut(&*lead_in(index)).filter(|left| **left > 0);
-        left.map(|left| *left -= 1).is_some()
-    });
-    known.extend(others.iter().take(entries.len() - known.len()));
+    let mut entries: Vec<_> = entries.iter().map(String::as_bytes).collect();
+    let mut findings: Vec<_> = alike.iter().map(|&index| (index, lead_in(index))).collect();
+    let mut known = Vec::new();
+    for length in (0..=LEAD_IN_LENGTH).rev() {
+        let end = |text: &[u8]| text[text.len().saturating_sub(length)..].to_vec();
+        let mut by_end: HashMap<_, Vec<_>> = HashMap::new();
+        for entry in entries {
+            by_end.entry(end(entry)).or_default().push(entry);
+        }
+        let claims_entry = |(_, after): &mut (_, String)| {
+            (by_end.get_mut(&end(after.as_bytes()))).is_some_and(|same| same.pop().is_some())
+        };
+        known.extend(
+            findings
+                .extract_if(.., claims_entry)
+                .map(|(index, _)| index),
+        );
+        entries = by_end.into_values().flatten().collect();
+    }
     known
 }
 
@@ -218,7 +232,7 @@ fn lead_in(found: &Diagnostic) -> String {
         return String::new();
     };
     let words = at.source.text[..at.span.start].chars().rev();
-    let backwards: Vec<_> = squeeze(words).chars().take(CODE_LENGTH / 2).collect();
+    let backwards: Vec<_> = squeeze(words).chars().take(LEAD_IN_LENGTH).collect();
     backwards.into_iter().rev().collect()
 }
 

@@ -9,6 +9,8 @@ use shadelog_facts::{InputError, Location, Source, nearest};
 use shadelog_rules::Lint;
 pub use shadelog_rules::Severity;
 
+use crate::text::count;
+
 /// The rule of an input that could not be analysed.
 pub const INVALID_INPUT: &str = "invalid_input";
 
@@ -55,6 +57,8 @@ pub struct Diagnostic {
 pub struct About {
     /// Its page, in Markdown.
     pub page: String,
+    /// Its advice, if that is the same for every finding.
+    pub help: Option<String>,
     /// The severity that it has unless another is asked for.
     pub severity: Severity,
     needs_all_flag_sets: bool,
@@ -66,6 +70,7 @@ impl About {
     pub fn of(lint: Lint) -> Self {
         Self {
             page: lint.doc().to_owned(),
+            help: (lint.setting("help").filter(|help| !help.contains('{'))).map(str::to_owned),
             severity: lint.severity(),
             needs_all_flag_sets: lint.needs_all_flag_sets(),
             skips_libraries: lint.skips_libraries(),
@@ -208,6 +213,18 @@ impl Diagnostic {
             Some(help) => format!("{}\nhelp: {help}", self.headline()),
             None => self.headline().into_owned(),
         }
+    }
+
+    /// The places and words of its notes. The one before any that are left out says so.
+    pub fn chain(&self) -> impl DoubleEndedIterator<Item = (&Place, Cow<'_, str>)> {
+        self.notes.iter().enumerate().map(|(index, note)| {
+            let is_before_gap = self.omitted > 0 && index + 1 == self.notes.len().div_ceil(2);
+            let words = match is_before_gap {
+                true => format!("{} (… {})", note.message, count(self.omitted, "more step")).into(),
+                false => note.message.as_str().into(),
+            };
+            (&note.place, words)
+        })
     }
 
     /// Orders diagnostics by place. Two with the same key say the same thing.

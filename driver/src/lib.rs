@@ -14,5 +14,6 @@ mod memo;
 pub mod outcome;
 pub mod project;
 pub mod report;
+pub mod session;
 pub mod text;
 pub mod workers;

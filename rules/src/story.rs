@@ -14,11 +14,15 @@ const ASKS: usize = 100;
 /// The visits after which shortened stories are pieced together from the parts that they share.
 /// Until then each is walked on its own, which also counts a note that recurs only once.
 const WALKED: usize = 4_000_000;
+/// The notes after which a module's further stories are cut to [`BRIEF`] at each end. Told whole,
+/// findings along one chain would take room in the square of its length.
+const TOLD: usize = 20_000;
+const BRIEF: usize = 10;
 
 /// How much of a story is wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// Every note.
+    /// Every note, unless very many have been told of the module already.
     All,
     /// This many notes from each end. With none, that leaves the help.
     Ends(usize),
@@ -56,6 +60,7 @@ pub struct Narrator {
     outlines: FxHashMap<(usize, usize), Outline>,
     walks: usize,
     visits: usize,
+    told: usize,
 }
 
 struct Step {
@@ -115,6 +120,11 @@ impl Narrator {
 impl Analysis<'_> {
     pub(crate) fn narrate(&mut self, fact: Fact, detail: Detail) -> Result<Story, Stopped> {
         let root = self.narrator.step(fact);
+        let detail = match detail {
+            _ if self.narrator.told < TOLD => detail,
+            Detail::All => Detail::Ends(BRIEF),
+            Detail::Ends(ends) => Detail::Ends(ends.min(BRIEF)),
+        };
         let outline = match detail {
             Detail::All => self.walk(root)?,
             Detail::Ends(ends) if self.narrator.visits > WALKED => {
@@ -126,6 +136,7 @@ impl Analysis<'_> {
                 outline
             }
         };
+        self.narrator.told += outline.notes.len();
         let remark = |index: usize| self.narrator.remarks[index].0.clone();
         Ok(Story {
             notes: outline.notes.into_iter().map(remark).collect(),

@@ -1,6 +1,6 @@
 //! The language server, driven as an editor would.
 
-use std::io::BufReader;
+use std::io::{BufReader, ErrorKind, Write};
 use std::process::Child;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
@@ -22,26 +22,48 @@ struct Editor {
 
 impl Editor {
     fn start(sandbox: Sandbox) -> Self {
+        let mut editor = Self::launch(sandbox);
+        editor.initialize(json!({}));
+        editor.notify("initialized", json!({}));
+        editor
+    }
+
+    fn launch(sandbox: Sandbox) -> Self {
         let mut server = sandbox.command("lsp").spawn().unwrap();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, messages) = channel();
         std::thread::spawn(move || {
-            while let Ok(Some(message)) = Message::read(&mut output) {
-                _ = sender.send(message);
+            loop {
+                match Message::read(&mut output) {
+                    Ok(Some(message)) => _ = sender.send(message),
+                    // A response with no id, to a message that had none to be read.
+                    Err(error) if error.kind() == ErrorKind::InvalidData => {}
+                    Ok(None) | Err(_) => return,
+                }
             }
         });
-        let mut editor = Self {
+        Self {
             sandbox,
             server,
             messages,
-        };
-        let answer = editor.request("initialize", json!({ "capabilities": {} }));
+        }
+    }
+
+    fn initialize(&mut self, capabilities: Value) {
+        let answer = self.request("initialize", json!({ "capabilities": capabilities }));
         assert_eq!(
             answer.result.unwrap()["capabilities"]["hoverProvider"],
             true
         );
-        editor.notify("initialized", json!({}));
-        editor
+    }
+
+    fn send_bytes(&mut self, bytes: &[u8]) {
+        self.server
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(bytes)
+            .unwrap();
     }
 
     fn uri(&self, name: &str) -> Url {
@@ -61,6 +83,10 @@ impl Editor {
 
     fn request(&mut self, method: &str, params: Value) -> Response {
         self.send(Request::new(1.into(), method.to_owned(), params));
+        self.response()
+    }
+
+    fn response(&self) -> Response {
         loop {
             if let Message::Response(response) = self.messages.recv_timeout(HUNG).unwrap() {
                 return response;
@@ -240,4 +266,84 @@ fn the_server_ends_with_its_editor() {
         editor.server.wait_with_output().unwrap().status.code(),
         Some(1)
     );
+}
+
+fn framed(body: impl AsRef<[u8]>) -> Vec<u8> {
+    let header = format!("Content-Length: {}\r\n\r\n", body.as_ref().len());
+    [header.as_bytes(), body.as_ref()].concat()
+}
+
+#[test]
+fn a_malformed_message_costs_only_itself() {
+    let mut editor = Editor::start(Sandbox::new(&[]));
+    let garbage = [
+        framed("{not json"),
+        framed("[1, 2]"),
+        framed(b"\xff\xfe"),
+        framed(""),
+        framed("[".repeat(100_000)),
+        b"no header\r\n\r\n".to_vec(),
+        b"Content-Length: many\r\n\r\n{}".to_vec(),
+    ];
+    for bytes in garbage {
+        editor.send_bytes(&bytes);
+        assert!(editor.request("no/such", json!({})).error.is_some());
+    }
+    editor.open("a.wgsl", BARRIER);
+    editor.await_rules("a.wgsl", &["barrier_uniformity"]);
+    editor.quit();
+}
+
+#[test]
+fn a_lone_surrogate_keeps_its_column() {
+    let mut editor = Editor::start(Sandbox::new(&[]));
+    let text = BARRIER.replace("workgroupB", "/*HALVES*/workgroupB");
+    let document =
+        json!({ "uri": editor.uri("a.wgsl"), "languageId": "", "version": 1, "text": text });
+    let message =
+        json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } });
+    let halves = r"\udc00\ud83d\ud83d\ude00\\ud800";
+    editor.send_bytes(&framed(message.to_string().replace("HALVES", halves)));
+    let found = editor.findings("a.wgsl").remove(0);
+    assert_eq!(found["range"]["start"]["character"], 8 + 4 + 4 + 6);
+    editor.quit();
+}
+
+#[test]
+fn messages_that_come_too_early_are_survived() {
+    let mut editor = Editor::launch(Sandbox::new(&[]));
+    editor.open("dropped.wgsl", BARRIER);
+    let refusal = editor.request("textDocument/hover", json!({})).error;
+    assert_eq!(refusal.unwrap().code, -32002);
+    editor.initialize(json!({}));
+    // Before `initialized`.
+    editor.open("a.wgsl", BARRIER);
+    editor.await_rules("a.wgsl", &["barrier_uniformity"]);
+    assert_eq!(editor.hover("dropped.wgsl", 2, 12), Value::Null);
+    editor.quit();
+}
+
+#[test]
+fn a_client_that_takes_no_markdown_gets_none() {
+    let mut editor = Editor::launch(Sandbox::new(&[]));
+    editor.initialize(json!({ "textDocument": { "hover": { "contentFormat": ["plaintext"] } } }));
+    editor.open("a.wgsl", BARRIER);
+    let contents = editor.hover("a.wgsl", 2, 12)["contents"].take();
+    let text = contents["value"].as_str().unwrap();
+    assert_eq!(contents["kind"], "plaintext");
+    assert!(
+        text.contains("is not uniform:") && !text.contains("**"),
+        "{text}"
+    );
+    editor.quit();
+}
+
+#[test]
+fn the_configured_baseline_holds_in_the_editor() {
+    let sandbox = Sandbox::project("baseline = \"known.json\"", &[("a.wgsl", BARRIER)]);
+    sandbox.run("analyze . --write-baseline known.json");
+    let mut editor = Editor::start(sandbox);
+    editor.open("a.wgsl", &format!("{POW}{BARRIER}"));
+    editor.await_rules("a.wgsl", &["unused_function", "no_pow"]);
+    editor.quit();
 }

@@ -1,5 +1,7 @@
 //! The command line, driven as a real process.
 
+mod api;
+mod baselines;
 mod built_in_lints;
 #[path = "../common/mod.rs"]
 mod common;
@@ -9,9 +11,13 @@ mod formats;
 mod inputs;
 mod inquiries;
 mod kernels;
+mod later_lints;
 mod levels;
 mod lint_tests;
 mod lsp;
+mod machine;
 mod programs;
 mod sandbox;
+mod sarif;
+mod skipped;
 mod wesl;

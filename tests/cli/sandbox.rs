@@ -45,3 +45,16 @@ impl Sandbox {
         sandbox
     }
 }
+
+/// `length` functions that call each other in turn, each with a barrier that diverges.
+pub fn divergent_chain(length: usize) -> String {
+    let link = |n| {
+        format!(
+            "fn f{n}(x: u32) {{ if x == 0u {{ workgroupBarrier(); }} f{}(x); }}\n",
+            n + 1
+        )
+    };
+    let entry = "@compute @workgroup_size(64)\nfn main(@builtin(local_invocation_index) lane: u32) { f0(lane); }";
+    let links: String = (0..length).map(link).collect();
+    format!("{links}fn f{length}(x: u32) {{}}\n{entry}")
+}

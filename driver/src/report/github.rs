@@ -37,8 +37,8 @@ fn text(found: &Diagnostic, lines: &mut Lines) -> String {
         None => escape(message).into_owned(),
     };
     let mut text = line(&found.place, &found.headline());
-    for note in &found.notes {
-        text.extend(["\n  ", &line(&note.place, &note.message)]);
+    for (place, words) in found.chain() {
+        text.extend(["\n  ", &line(place, &words)]);
     }
     if let Some(help) = &found.help {
         text += "\nhelp: ";

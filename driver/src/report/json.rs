@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::num::NonZero;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer as _};
 use serde_json::ser::{Formatter, Serializer};
 
 use crate::diagnostic::{Diagnostic, Note};
@@ -12,8 +13,9 @@ use crate::text::{Lines, is_hazard};
 pub(super) fn write(out: &mut dyn Write, diagnostics: &[&Diagnostic]) -> io::Result<()> {
     let mut lines = Lines::default();
     let entries = diagnostics.iter().map(|found| entry(found, &mut lines));
-    let diagnostics = entries.collect();
-    write_document(out, &Document { diagnostics })
+    write!(out, r#"{{"diagnostics":"#)?;
+    write_array(out, entries)?;
+    writeln!(out, "}}")
 }
 
 /// Writes `document` on one line, with no character that a terminal would act on.
@@ -27,9 +29,12 @@ pub fn write_value(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()
     Ok(value.serialize(&mut Serializer::with_formatter(out, Inert))?)
 }
 
-#[derive(Serialize)]
-struct Document<'a> {
-    diagnostics: Vec<Entry<'a>>,
+/// Writes `items` as an array, holding only one at a time.
+pub(super) fn write_array(
+    out: &mut dyn Write,
+    items: impl Iterator<Item = impl Serialize>,
+) -> io::Result<()> {
+    Ok(Serializer::with_formatter(out, Inert).collect_seq(items)?)
 }
 
 #[derive(Serialize)]
@@ -45,6 +50,8 @@ struct Entry<'a> {
     end_column: Option<usize>,
     entity: Option<&'a str>,
     notes: Vec<Step<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    omitted_notes: Option<NonZero<usize>>,
 }
 
 #[derive(Serialize)]
@@ -71,6 +78,7 @@ fn entry<'a>(found: &'a Diagnostic, lines: &mut Lines) -> Entry<'a> {
         end_column: end.map(|end| end.column),
         entity: found.place.entity(),
         notes: found.notes.iter().map(|note| step(note, lines)).collect(),
+        omitted_notes: NonZero::new(found.omitted),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The output formats.
 
 mod excerpt;
+mod fingerprint;
 mod github;
 mod human;
 pub mod json;
@@ -47,7 +48,8 @@ impl Format {
         match self {
             Self::Human => Some(Detail::Ends(human::CHAIN_END)),
             Self::Short => None,
-            Self::Json | Self::Sarif | Self::Github => Some(Detail::All),
+            Self::Sarif => Some(Detail::Ends(sarif::CHAIN_END)),
+            Self::Json | Self::Github => Some(Detail::All),
         }
     }
 

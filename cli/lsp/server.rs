@@ -1,0 +1,223 @@
+//! The protocol: what each message of the editor does to the session.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::ControlFlow;
+
+use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
+use lsp_types::notification::{
+    Cancel, DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, Exit,
+    Notification as _, PublishDiagnostics,
+};
+use lsp_types::request::{HoverRequest, Initialize, Request as _, Shutdown};
+use lsp_types::{
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Hover,
+    HoverProviderCapability, InitializeResult, MarkupKind, PositionEncodingKind,
+    PublishDiagnosticsParams, ServerCapabilities, ServerInfo, TextDocumentPositionParams,
+    TextDocumentSyncKind, VersionedTextDocumentIdentifier,
+};
+use serde_json::{Value, from_value};
+use shadelog_driver::input::Form;
+use shadelog_driver::outcome::Status;
+use shadelog_driver::session::{Role, Session};
+
+use super::convert::{self, Converter};
+use super::hover;
+use super::transport::{self, Incoming};
+
+pub struct Server {
+    session: Session,
+    stage: Stage,
+    /// What the editor takes in a hover.
+    markup: MarkupKind,
+    /// The open documents, by name.
+    open: HashMap<String, VersionedTextDocumentIdentifier>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    Uninitialized,
+    Serving,
+    ShutDown,
+}
+
+impl Server {
+    pub fn new(session: Session) -> Self {
+        Self {
+            session,
+            stage: Stage::Uninitialized,
+            markup: MarkupKind::Markdown,
+            open: HashMap::new(),
+        }
+    }
+
+    /// The exit status that the protocol asks for, were the server to end now.
+    pub fn status(&self) -> Status {
+        match self.stage {
+            Stage::ShutDown => Status::Passed,
+            Stage::Uninitialized | Stage::Serving => Status::Failed,
+        }
+    }
+
+    /// Acts on `messages` in order, and breaks at `exit`.
+    pub fn hear(&mut self, messages: Vec<Incoming>) -> ControlFlow<()> {
+        let cancelled: HashSet<_> = messages.iter().flatten().filter_map(cancels).collect();
+        for message in messages {
+            match message {
+                Err(refusal) => transport::send_refusal(&refusal),
+                Ok(Message::Request(request)) => {
+                    let is_cancelled = cancelled.contains(&request.id);
+                    transport::send(self.answer(request, is_cancelled));
+                }
+                Ok(Message::Notification(news)) if news.method == Exit::METHOD => {
+                    return ControlFlow::Break(());
+                }
+                // A notification has no answer, so one that is malformed or untimely is dropped.
+                Ok(Message::Notification(news)) if self.stage == Stage::Serving => {
+                    _ = self.take_note(news);
+                }
+                Ok(Message::Notification(_) | Message::Response(_)) => {}
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Analyses one document, and says whether any was due.
+    pub fn work(&mut self) -> bool {
+        self.stage == Stage::Serving && self.session.step().is_some()
+    }
+
+    pub fn look_for_changes(&mut self) {
+        self.session.look_for_changes();
+    }
+
+    /// Sends the findings that are news, and up to date.
+    pub fn publish(&mut self) {
+        if self.stage == Stage::Serving {
+            let mut converter = Converter::new(&self.open);
+            let changes = self.session.take_changes();
+            let news = changes.iter();
+            news.filter_map(|(file, found)| converter.publication(file, found))
+                .for_each(publish);
+        }
+    }
+
+    fn answer(&mut self, request: Request, is_cancelled: bool) -> Response {
+        let Request { id, method, params } = request;
+        let refuse =
+            |code: ErrorCode, why: &str| Response::new_err(id.clone(), code as i32, why.into());
+        match (self.stage, method.as_str()) {
+            (Stage::Uninitialized, Initialize::METHOD) => {
+                (self.stage, self.markup) = (Stage::Serving, markup(&params));
+                Response::new_ok(id, introduction())
+            }
+            (Stage::Uninitialized, _) => {
+                refuse(ErrorCode::ServerNotInitialized, "`initialize` comes first")
+            }
+            (Stage::ShutDown, _) => refuse(ErrorCode::InvalidRequest, "the server has shut down"),
+            (_, Initialize::METHOD) => refuse(ErrorCode::InvalidRequest, "`initialize` comes once"),
+            (_, Shutdown::METHOD) => {
+                self.stage = Stage::ShutDown;
+                Response::new_ok(id, ())
+            }
+            _ if is_cancelled => refuse(ErrorCode::RequestCanceled, "cancelled"),
+            (_, HoverRequest::METHOD) => match from_value(params) {
+                Ok(at) => Response::new_ok(id, self.hover(&at)),
+                Err(error) => refuse(ErrorCode::InvalidParams, &error.to_string()),
+            },
+            _ => refuse(
+                ErrorCode::MethodNotFound,
+                &format!("unknown method `{method}`"),
+            ),
+        }
+    }
+
+    fn hover(&self, at: &TextDocumentPositionParams) -> Option<Hover> {
+        let name = convert::name(&at.text_document.uri);
+        let (subject, source) = self.session.subject(&name).ok()?;
+        let answer = || hover::at(&subject, source, at.position, self.markup.clone());
+        subject.shielded(answer).ok()?
+    }
+
+    fn take_note(&mut self, news: Notification) -> serde_json::Result<()> {
+        match news.method.as_str() {
+            DidOpenTextDocument::METHOD => self.did_open(from_value(news.params)?),
+            DidChangeTextDocument::METHOD => self.did_change(from_value(news.params)?),
+            DidCloseTextDocument::METHOD => self.did_close(from_value(news.params)?),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn did_open(&mut self, params: DidOpenTextDocumentParams) {
+        let document = params.text_document;
+        let name = convert::name(&document.uri);
+        let role = match (document.language_id.as_str(), Form::of(name.as_ref())) {
+            ("wgsl" | "wesl", _) => Role::Shader,
+            // Compilers write these, not people.
+            (_, Some(Form::NagaRon | Form::NagaJson | Form::SpirvText | Form::SpirvBinary))
+            | (_, None) => Role::Support,
+            (_, Some(_)) => Role::Shader,
+        };
+        self.session.open(&name, document.text, role);
+        let opened = VersionedTextDocumentIdentifier::new(document.uri, document.version);
+        self.open.insert(name, opened);
+    }
+
+    fn did_change(&mut self, mut params: DidChangeTextDocumentParams) {
+        let name = convert::name(&params.text_document.uri);
+        // The server asks for whole texts, so only the last change matters.
+        if let Some((known, change)) = self.open.get_mut(&name).zip(params.content_changes.pop()) {
+            *known = params.text_document;
+            self.session.edit(&name, change.text);
+        }
+    }
+
+    fn did_close(&mut self, params: DidCloseTextDocumentParams) {
+        let uri = params.text_document.uri;
+        let name = convert::name(&uri);
+        self.open.remove(&name);
+        self.session.close(&name);
+        // What is said of the file from here on may spell its URI otherwise.
+        publish(PublishDiagnosticsParams::new(uri, Vec::new(), None));
+    }
+}
+
+fn publish(params: PublishDiagnosticsParams) {
+    transport::send(Notification::new(
+        PublishDiagnostics::METHOD.to_owned(),
+        params,
+    ));
+}
+
+/// The request that `message` takes back.
+fn cancels(message: &Message) -> Option<RequestId> {
+    match message {
+        Message::Notification(news) if news.method == Cancel::METHOD => {
+            from_value(news.params["id"].clone()).ok()
+        }
+        _ => None,
+    }
+}
+
+/// The format that the editor lists first for a hover, or Markdown if it has no list.
+fn markup(initialize: &Value) -> MarkupKind {
+    match initialize["capabilities"]["textDocument"]["hover"]["contentFormat"].as_array() {
+        Some(formats) if formats.first().is_none_or(|it| it != "markdown") => MarkupKind::PlainText,
+        _ => MarkupKind::Markdown,
+    }
+}
+
+fn introduction() -> InitializeResult {
+    InitializeResult {
+        capabilities: ServerCapabilities {
+            position_encoding: Some(PositionEncodingKind::UTF16),
+            text_document_sync: Some(TextDocumentSyncKind::FULL.into()),
+            hover_provider: Some(HoverProviderCapability::Simple(true)),
+            ..ServerCapabilities::default()
+        },
+        server_info: Some(ServerInfo {
+            name: "shadelog".to_owned(),
+            version: Some(env!("CARGO_PKG_VERSION").to_owned()),
+        }),
+    }
+}
