@@ -152,7 +152,7 @@ fn relation_page(program: &Program, relation: Relation) -> Vec<String> {
                 lint.name(),
                 lint.severity().word()
             );
-            let settings = ["message", "help"]
+            let settings = ["message", "help", "since"]
                 .map(|key| lint.setting(key).map(|text| format!("{key}: {text}\n")));
             let settings: String = settings.into_iter().flatten().collect();
             vec![

@@ -84,8 +84,10 @@ fn lints(rules: &Rules) -> String {
     for lint in lints {
         let file = rules.program().source(lint.relation().span().file).name;
         let doc = lint.doc().replace("\n## ", "\n### ");
+        let since = lint.since().map(|release| format!("Since {release}. "));
+        let since = since.unwrap_or_default();
         page += &format!(
-            "\n## {}\n\n{doc}\n\nRules: [`{file}`](../{file})\n",
+            "\n## {}\n\n{doc}\n\n{since}Rules: [`{file}`](../{file})\n",
             lint.name()
         );
     }
