@@ -127,6 +127,11 @@ impl Flow {
         self.values.set(local, node);
     }
 
+    /// Gives `local` a value at `at` of which nothing is known, and which so depends on nothing.
+    pub fn forget(&mut self, facts: &mut Facts, at: Node, local: Local) {
+        self.values.set(local, facts.node_at(at));
+    }
+
     /// A `return` at `at`, with the node of its value if it has one.
     pub fn leave(&mut self, facts: &mut Facts, at: Node, value: Option<Node>) {
         if let Some(value) = value {

@@ -134,7 +134,9 @@ impl<T> List<T> {
         self.start == self.end
     }
 
-    pub fn positions(&self) -> impl DoubleEndedIterator<Item = Position<T>> + Clone + use<T> {
+    pub fn positions(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Position<T>> + ExactSizeIterator + Clone + use<T> {
         (self.start..self.end).map(|position| Position(position, PhantomData))
     }
 }

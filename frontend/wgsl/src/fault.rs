@@ -8,6 +8,10 @@ use crate::span::{SourceMap, Span};
 #[derive(Debug)]
 pub(crate) struct Fault {
     pub span: Span,
+    /// The text that the parser dropped to go on.
+    pub skipped: Option<Span>,
+    /// Whether nothing can be made of the module after it.
+    pub is_fatal: bool,
     message: String,
     help: Option<String>,
     notes: Vec<(String, Span)>,
@@ -17,9 +21,26 @@ impl Fault {
     pub fn new(span: Span, message: impl Into<String>) -> Self {
         Self {
             span,
+            skipped: None,
+            is_fatal: false,
             message: message.into(),
             help: None,
             notes: Vec::new(),
+        }
+    }
+
+    /// Stands for the fault at `span` and for all that follow.
+    pub fn too_many(span: Span) -> Self {
+        let most = crate::limits::ERRORS;
+        let message =
+            format!("the module has more than {most} errors, and the others are not shown");
+        Self::new(span, message)
+    }
+
+    pub fn fatal(self) -> Self {
+        Self {
+            is_fatal: true,
+            ..self
         }
     }
 
@@ -37,9 +58,7 @@ impl Fault {
 
     /// Suggests the one of `candidates` that `name` is a misspelling of.
     pub fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
-        // Any two letters are one edit apart.
-        let is_letter = name.chars().nth(1).is_none();
-        match shadelog_facts::nearest(name, candidates).filter(|_| !is_letter) {
+        match near_name(name, candidates) {
             Some(near) => self.help(format!("did you mean `{near}`?")),
             None => self,
         }
@@ -57,6 +76,16 @@ impl Fault {
                 .collect(),
         }
     }
+}
+
+/// The one of `candidates` that `name` is a misspelling of.
+pub(crate) fn near_name<'a>(
+    name: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    // Any two letters are one edit apart.
+    name.chars().nth(1)?;
+    shadelog_facts::nearest(name, candidates)
 }
 
 /// `text` on one line, and cut to a length that suits a message.

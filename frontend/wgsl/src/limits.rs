@@ -15,6 +15,9 @@ pub(crate) const DECLARATION_DEPTH: u32 = 50_000;
 /// Such declarations and the levels of their expressions, all together. Each takes stack.
 pub(crate) const RECURSION: u32 = 200_000;
 
+/// Syntax errors and unknown names that are reported of one module.
+pub(crate) const ERRORS: usize = 100;
+
 /// Imports with `*` in one module. Each name is sought in all of them.
 pub(crate) const WILDCARDS: usize = 256;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shadelog_facts::{Location, Source};
 
 /// A range of bytes, counted through all the texts of a [`SourceMap`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Span {
     pub start: u32,
     pub end: u32,
@@ -14,6 +14,11 @@ pub(crate) struct Span {
 impl Span {
     pub fn new(start: u32, end: u32) -> Self {
         Self { start, end }
+    }
+
+    /// The span from the start of either to the end of either.
+    pub fn union(self, other: Self) -> Self {
+        Self::new(self.start.min(other.start), self.end.max(other.end))
     }
 }
 

@@ -145,7 +145,7 @@ impl<'a> Describer<'a> {
             }
             ExprKind::Construct => self.construct(e),
             ExprKind::Index | ExprKind::Member => self.access(e)?,
-            ExprKind::Literal => return None,
+            ExprKind::Literal | ExprKind::Unknown => return None,
         })
     }
 

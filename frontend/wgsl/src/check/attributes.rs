@@ -91,22 +91,21 @@ impl Program {
 }
 
 impl Checker<'_> {
-    pub(super) fn check_attributes(&mut self, list: List<Attribute>) -> Checked<()> {
+    pub(super) fn check_attributes(&mut self, list: List<Attribute>) {
         for position in list.positions() {
             let attribute = self.out.ast.attributes[self.out.ast.item(position)];
             let name = self.name(attribute.name);
             if WITH_EXPRESSIONS.contains(&name) {
                 for position in attribute.arguments.positions() {
-                    self.value(self.out.ast.item(position))?;
+                    self.value(self.out.ast.item(position));
                 }
             } else if !WITH_WORDS.contains(&name) {
                 let fault = Fault::new(attribute.span, format!("unknown attribute `@{name}`"));
-                return Err(fault
-                    .suggest(name, WITH_EXPRESSIONS.into_iter().chain(WITH_WORDS))
-                    .into());
+                self.report(fault.suggest(name, WITH_EXPRESSIONS.into_iter().chain(WITH_WORDS)));
+                self.out.doubted.extend(self.cx.decl);
+                self.doubt_names(attribute.span);
             }
         }
-        Ok(())
     }
 
     pub(super) fn attach(&mut self, list: List<Attribute>, holder: Holder) {

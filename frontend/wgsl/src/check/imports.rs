@@ -80,6 +80,9 @@ impl Checker<'_> {
             let entry = match self.offer(target, name) {
                 Offer::Declared(decl) => Entry::Decl(target.module, decl),
                 Offer::Exported(index) => self.imported(target.module, index, 1)?,
+                Offer::Nothing if self.is_skipped(target.module, name) => {
+                    Entry::Known(Resolved::Unknown)
+                }
                 Offer::Hidden(..) | Offer::Nothing => continue,
             };
             match (*found.get_or_insert(entry), entry) {
@@ -206,6 +209,9 @@ impl Checker<'_> {
             Offer::Hidden(ident, why) => self
                 .unresolved(path, item.span, &format!("{file} {why}"))
                 .note(ident.span, "it does so here"),
+            Offer::Nothing if self.is_skipped(target.module, item.name) => {
+                return Err(Stop::Reported);
+            }
             Offer::Nothing => {
                 let name = self.name(item.name);
                 let why = format!("{file} does not declare `{name}`");

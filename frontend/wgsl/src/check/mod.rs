@@ -1,76 +1,83 @@
 //! Resolves names, gives each expression a type, evaluates constants and works out behaviours.
-//! It refuses only what would leave the facts without meaning: it is not a full validator.
+//! It goes on after every fault, and gives a program together with what is wrong with it.
 
+mod access;
 mod attributes;
 pub(crate) mod builtins;
 mod calls;
 pub(crate) mod constants;
+mod constructors;
+mod conversions;
 mod declarations;
 mod expressions;
 mod generators;
 mod imports;
+pub(crate) mod misfit;
 mod modules;
 mod names;
+mod operators;
+mod overloads;
+mod preconditions;
 mod predeclared;
 pub(crate) mod program;
 mod recursion;
+pub(crate) mod scalars;
 mod statements;
 mod suppressions;
+mod textures;
 pub(crate) mod types;
+mod unknown;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use shadelog_facts::{Facts, InputError, Source, Symbol};
 
 use crate::arena::{Arena, Id};
 use crate::fault::Fault;
 use crate::span::Span;
-use crate::syntax::ast::{Attribute, Decl, Function, StmtId};
+use crate::syntax::ast::{Attribute, Decl, ExprId, Function, StmtId};
 use crate::{Host, limits};
 use declarations::Progress;
 use modules::{Module, ModuleId, Task};
 use names::{Entry, Locals};
 use program::Program;
-use types::TypeId;
 
-/// More errors than these mostly repeat the first, and each costs a search for a near name.
-const MOST_FAULTS: usize = 20;
-
-/// Parses and checks `root`, and what it needs of the modules that it imports.
+/// Parses and checks `root`, and what it needs of the modules that it imports. Only a module that
+/// cannot be read to its end, as one past a limit, has no program.
 pub(crate) fn check(
     root: &Arc<Source>,
     host: &dyn Host,
     facts: &mut Facts,
 ) -> Result<Program, Vec<InputError>> {
     let mut checker = Checker::new(host, facts);
-    let outcome = checker.load(root).map(drop);
-    checker.recover(outcome);
-    while checker.faults.len() < MOST_FAULTS
+    let outcome = checker.load(root);
+    checker.is_refused |= checker.recover(outcome).is_none();
+    while !checker.is_refused
         && let Some((module, task)) = checker.tasks.pop_front()
     {
         checker.cx = Context::new(module, None);
         let outcome = checker.run(task);
         checker.recover(outcome);
     }
+    checker.cx = Context::new(Module::ROOT, None);
+    for fault in recursion::cut(&mut checker.out, checker.facts.symbols()) {
+        checker.report(fault);
+    }
     let Checker {
-        out, mut faults, ..
+        mut out,
+        mut faults,
+        is_refused,
+        ..
     } = checker;
-    if faults.is_empty() {
-        faults.extend(recursion::find(&out, facts.symbols()));
-    }
-    if faults.is_empty() {
-        return Ok(out);
-    }
     faults.sort_by_key(|fault| fault.span.start);
-    Err(faults
-        .into_iter()
-        .map(|fault| fault.locate(&out.sources))
-        .collect())
+    let errors = faults.into_iter().map(|fault| fault.locate(&out.sources));
+    out.errors = errors.collect();
+    if is_refused { Err(out.errors) } else { Ok(out) }
 }
 
-/// Why the checking of a statement or a declaration stopped.
+/// Why a name, an import or an attribute has no meaning.
 enum Stop {
     Fault(Box<Fault>),
     /// It needs something whose fault has been reported.
@@ -90,6 +97,10 @@ struct Checker<'a> {
     facts: &'a mut Facts,
     out: Program,
     faults: Vec<Fault>,
+    /// The places of `faults`.
+    reported: FxHashSet<Span>,
+    /// Whether one of them ends the checking.
+    is_refused: bool,
     modules: Arena<Module>,
     /// The modules, by the names of their files.
     loaded: FxHashMap<String, ModuleId>,
@@ -99,7 +110,8 @@ struct Checker<'a> {
     /// The declarations under way, each needed by the one before.
     pending: Vec<Decl>,
     tasks: VecDeque<(ModuleId, Task)>,
-    builtin_structs: FxHashMap<(Symbol, TypeId), TypeId>,
+    /// Room for the arguments of a call.
+    spare_list: Vec<ExprId>,
     locals: Locals,
     cx: Context,
     /// The depth of the checker's own recursion.
@@ -117,6 +129,12 @@ struct Context {
     filter: Option<Id<Attribute>>,
     breaks: Option<StmtId>,
     continues: Option<StmtId>,
+    /// Where the innermost scope starts among the locals.
+    scope: usize,
+    /// The call that is the current statement, and so needs to give no value.
+    called: Option<ExprId>,
+    /// Whether a constant on the left of `&&` or `||` keeps this from being evaluated.
+    is_unevaluated: bool,
     expression_depth: u32,
     statement_depth: u32,
 }
@@ -132,6 +150,9 @@ impl Context {
             filter,
             breaks,
             continues,
+            scope: 0,
+            called: None,
+            is_unevaluated: false,
             expression_depth,
             statement_depth,
         }
@@ -140,7 +161,7 @@ impl Context {
 
 impl<'a> Checker<'a> {
     fn new(host: &'a dyn Host, facts: &'a mut Facts) -> Self {
-        let (out, faults, modules, scope, progress, pending, tasks, builtin_structs, locals) =
+        let (out, faults, modules, scope, progress, pending, tasks, spare_list, locals) =
             Default::default();
         let cx = Context::new(Module::ROOT, None);
         Self {
@@ -148,13 +169,15 @@ impl<'a> Checker<'a> {
             facts,
             out,
             faults,
+            reported: FxHashSet::default(),
+            is_refused: false,
             modules,
             loaded: FxHashMap::default(),
             scope,
             progress,
             pending,
             tasks,
-            builtin_structs,
+            spare_list,
             locals,
             cx,
             stack: 0,
@@ -165,15 +188,43 @@ impl<'a> Checker<'a> {
     fn recover<T>(&mut self, outcome: Checked<T>) -> Option<T> {
         match outcome {
             Ok(value) => return Some(value),
-            Err(Stop::Fault(fault)) if self.is_news(fault.span) => self.faults.push(*fault),
-            Err(_) => {}
+            Err(Stop::Fault(fault)) => self.report(*fault),
+            Err(Stop::Reported) => self.mark_incomplete(),
         }
         None
     }
 
+    #[cold]
+    fn report(&mut self, fault: Fault) {
+        self.mark_incomplete();
+        let is_first_refusal = fault.is_fatal && !self.is_refused;
+        if is_first_refusal || self.is_news(fault.span) {
+            self.is_refused = fault.is_fatal;
+            self.reported.insert(fault.span);
+            let is_surplus = self.faults.len() == limits::ERRORS && !fault.is_fatal;
+            (self.faults).push(if is_surplus {
+                Fault::too_many(fault.span)
+            } else {
+                fault
+            });
+        }
+    }
+
+    /// Whether more faults are reported. Wording one may cost a search for a near name.
+    fn has_room(&self) -> bool {
+        self.faults.len() <= limits::ERRORS && !self.is_refused
+    }
+
     /// Whether a fault at `span` would be reported. Each use of a broken import leads back to it.
     fn is_news(&self, span: Span) -> bool {
-        self.faults.len() < MOST_FAULTS && self.faults.iter().all(|known| known.span != span)
+        self.has_room() && !self.reported.contains(&span)
+    }
+
+    #[cold]
+    fn too_deep(&mut self, span: Span, what: &str, limit: u32) {
+        self.report(
+            Fault::new(span, format!("{what} nested more than {limit} levels deep")).fatal(),
+        );
     }
 
     /// Runs one level of recursion, which leaves the context as it found it.
@@ -190,8 +241,4 @@ impl<'a> Checker<'a> {
     fn name(&self, symbol: Symbol) -> &str {
         self.facts.symbols().text(symbol)
     }
-}
-
-fn too_deep(span: Span, what: &str, limit: u32) -> Stop {
-    Fault::new(span, format!("{what} nested more than {limit} levels deep")).into()
 }

@@ -84,7 +84,19 @@ impl Checker<'_> {
             filter,
         });
         self.loaded.insert(self.modules[id].source.name.clone(), id);
-        let unit = unit?;
+        let mut unit = match unit {
+            Ok(unit) => unit,
+            Err(faults) => {
+                faults.into_iter().for_each(|fault| self.report(fault));
+                return Err(Stop::Reported);
+            }
+        };
+        let damaged: Vec<_> = unit
+            .faults
+            .iter()
+            .filter_map(|fault| fault.skipped)
+            .collect();
+        unit.faults.drain(..).for_each(|fault| self.report(fault));
         let out = &mut self.out;
         out.exprs.cover(&out.ast.exprs);
         out.stmts.cover(&out.ast.stmts);
@@ -101,11 +113,26 @@ impl Checker<'_> {
         if id == Module::ROOT {
             self.tasks.push_back((id, Task::Exports));
         }
+        let mut skipped = Vec::new();
+        self.out
+            .directives
+            .extend(unit.items.iter().filter_map(|(item, ..)| match item {
+                Item::Directive(directive) => Some(*directive),
+                _ => None,
+            }));
         for (item, attributes, whole) in unit.items {
+            match item {
+                Item::Skipped => skipped.push(whole),
+                Item::Decl(decl) => self.assess(decl, whole, &damaged),
+                _ => {}
+            }
             self.suppress_all(attributes, whole);
             let outcome = self.enter(id, item, span);
             self.recover(outcome);
         }
+        skipped
+            .into_iter()
+            .for_each(|span| self.skipped_items(id, span));
         Ok(id)
     }
 
@@ -146,6 +173,7 @@ impl Checker<'_> {
                 None => self.enter_wildcard(id, import.path)?,
             },
             Item::ConstAssert(condition) => self.tasks.push_back((id, Task::Assertion(condition))),
+            Item::Directive(_) | Item::Skipped => {}
             Item::Diagnostic(directive) => {
                 let outer = self.modules[id].filter;
                 self.suppress(directive, file);
@@ -185,7 +213,10 @@ impl Checker<'_> {
 
     fn bind(&mut self, module: ModuleId, ident: Ident, entry: Entry) -> Checked<()> {
         let earlier = match self.scope.insert((module, ident.name), entry) {
-            Some(Entry::Decl(_, decl)) => Some((decl.ident(&self.out.ast), "declared")),
+            Some(Entry::Decl(_, decl)) => {
+                self.out.doubted.insert(decl);
+                Some((decl.ident(&self.out.ast), "declared"))
+            }
             Some(Entry::Import(index)) => {
                 (self.modules[module].imports[index].name).zip(Some("imported"))
             }

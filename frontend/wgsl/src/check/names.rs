@@ -8,11 +8,11 @@ use super::generators::Generator;
 use super::modules::ModuleId;
 use super::predeclared;
 use super::types::{Scalar, TypeId};
-use super::{Checked, Checker, MOST_FAULTS, Stop};
+use super::{Checked, Checker, Stop};
 use crate::arena::{Id, List};
-use crate::fault::{Fault, excerpt};
+use crate::fault::{Fault, excerpt, near_name};
 use crate::span::Span;
-use crate::syntax::ast::{Decl, Expr, ExprId, ExprKind, Function, VarId};
+use crate::syntax::ast::{Decl, Expr, ExprId, ExprKind, Function, Ident, VarId};
 
 #[derive(Clone, Copy)]
 pub(super) enum Resolved {
@@ -22,6 +22,8 @@ pub(super) enum Resolved {
     Generator(Symbol, Generator),
     Builtin(Symbol, Builtin),
     Constant(Scalar, ValueId),
+    /// Anything at all. No use of it is at fault.
+    Unknown,
 }
 
 /// What a name means at module scope.
@@ -37,25 +39,32 @@ pub(super) enum Entry {
     Unresolvable,
 }
 
+/// What a name means within a function.
+#[derive(Clone, Copy)]
+pub(super) enum Local {
+    Var(VarId),
+    /// Skipped text may declare it.
+    Unknown,
+}
+
+/// A local, with its place in [`Locals::declared`].
+type Placed = (Local, u32);
+
 /// The declarations in scope within a function.
 #[derive(Default)]
 pub(super) struct Locals {
-    by_symbol: Vec<Option<VarId>>,
+    by_symbol: Vec<Option<Placed>>,
     /// Each name declared, with what it meant before.
-    declared: Vec<(Symbol, Option<VarId>)>,
+    declared: Vec<(Symbol, Option<Placed>)>,
 }
 
 impl Locals {
-    fn get(&self, name: Symbol) -> Option<VarId> {
-        *self.by_symbol.get(name.0 as usize)?
-    }
-
-    /// Declares `var`, and returns the local that it hides.
-    pub fn declare(&mut self, name: Symbol, var: VarId) -> Option<VarId> {
+    /// Declares `local`, and returns the one that it hides.
+    pub fn declare(&mut self, name: Symbol, local: Local) -> Option<Placed> {
         let index = name.0 as usize;
         self.by_symbol
             .resize(self.by_symbol.len().max(index + 1), None);
-        let hidden = self.by_symbol[index].replace(var);
+        let hidden = self.by_symbol[index].replace((local, self.declared.len() as u32));
         self.declared.push((name, hidden));
         hidden
     }
@@ -74,53 +83,85 @@ impl Locals {
 impl Checker<'_> {
     /// What the name or path `id` stands for, with its template list.
     #[inline]
-    pub(super) fn resolve(&mut self, id: ExprId) -> Checked<(Resolved, List<Expr>)> {
+    pub(super) fn resolve(&mut self, id: ExprId) -> (Resolved, List<Expr>) {
         let ast = &self.out.ast;
         let Expr { kind, span } = ast.exprs[id];
-        match kind {
-            ExprKind::Name(name) => Ok((self.lookup(name, span)?, List::EMPTY)),
+        let (outcome, template) = match kind {
+            ExprKind::Name(name) => (self.lookup(name, span), List::EMPTY),
             ExprKind::Path(path) => {
                 let path = ast.paths[path];
                 let mut segments = ast.items(path.segments).map(|segment| ast.idents[segment]);
-                let resolved = if path.segments.len() == 1
+                let outcome = if path.segments.len() == 1
                     && let Some(only) = segments.next()
                 {
                     drop(segments);
-                    self.lookup(only.name, only.span)?
+                    self.lookup(only.name, only.span)
                 } else {
                     let segments = segments.collect();
-                    let entry = self.qualified(segments)?;
-                    self.open(entry, span)?
+                    (self.qualified(segments)).and_then(|entry| self.open(entry, span))
                 };
-                Ok((resolved, path.template))
+                (outcome, path.template)
             }
-            _ => Err(self.misused(id, "a type")),
+            ExprKind::Unknown => {
+                self.skipped(span);
+                (Err(Stop::Reported), List::EMPTY)
+            }
+            _ => (Err(self.not_a(id, "a type").into()), List::EMPTY),
+        };
+        let resolved = self.recover(outcome).unwrap_or(Resolved::Unknown);
+        if matches!(resolved, Resolved::Unknown) && !template.is_empty() {
+            self.doubt_names(span);
         }
+        (resolved, template)
     }
 
-    /// The type that `id` names.
-    pub(super) fn ty(&mut self, id: ExprId) -> Checked<TypeId> {
-        self.deeper(id, |this| match this.resolve(id)? {
-            (Resolved::Type(ty), _) => Ok(ty),
-            (Resolved::Generator(name, generator), template) => {
-                this.generate(name, generator, template, this.out.ast.exprs[id].span)
+    /// Reports that the name `id`, which stands for `resolved`, is not what is `expected`.
+    pub(super) fn misused(&mut self, id: ExprId, resolved: Resolved, expected: &str) {
+        let fault = self.not_a(id, expected);
+        let ident = match resolved {
+            Resolved::Unknown => return self.mark_incomplete(),
+            Resolved::Var(var) => {
+                self.out.doubted.insert(Decl::Var(var));
+                self.out.ast.vars[var].ident
             }
-            _ => Err(this.misused(id, "a type")),
-        })
+            _ => return self.report(fault),
+        };
+        let hides = self.predeclared(ident.name).is_some();
+        let note = if hides {
+            "this hides the predeclared one"
+        } else {
+            "it is declared here"
+        };
+        self.report(fault.note(ident.span, note));
     }
 
-    pub(super) fn misused(&self, id: ExprId, expected: &str) -> Stop {
-        let message = format!(
-            "expected {expected}, but `{}` is not one",
-            excerpt(self.out.text(id))
-        );
-        Fault::new(self.out.ast.exprs[id].span, message).into()
+    pub(super) fn not_a(&self, id: ExprId, expected: &str) -> Fault {
+        let text = excerpt(self.out.text(id));
+        let message = format!("expected {expected}, but `{text}` is not one");
+        Fault::new(self.out.ast.exprs[id].span, message)
+    }
+
+    #[inline]
+    pub(super) fn local(&self, name: Symbol) -> Option<Local> {
+        self.cx.function?;
+        Some((*self.locals.by_symbol.get(name.0 as usize)?)?.0)
+    }
+
+    /// Whether the function or the module declares `name`.
+    pub(super) fn is_declared(&self, name: Symbol) -> bool {
+        matches!(self.local(name), Some(Local::Var(_)))
+            || matches!(
+                self.scope.get(&(self.cx.module, name)),
+                Some(Entry::Decl(..))
+            )
     }
 
     #[inline]
     fn lookup(&mut self, name: Symbol, span: Span) -> Checked<Resolved> {
-        if let Some(local) = self.locals.get(name).filter(|_| self.cx.function.is_some()) {
-            return Ok(Resolved::Var(local));
+        match self.local(name) {
+            Some(Local::Var(var)) => return Ok(Resolved::Var(var)),
+            Some(Local::Unknown) => return Ok(Resolved::Unknown),
+            None => {}
         }
         let key = (self.cx.module, name);
         let entry = match self.scope.get(&key) {
@@ -180,17 +221,19 @@ impl Checker<'_> {
     }
 
     /// Where the current function declares `name`.
-    fn out_of_scope(&self, name: Symbol) -> Option<Span> {
+    fn out_of_scope(&self, name: Symbol) -> Option<VarId> {
         let ast = &self.out.ast;
         let body = ast.stmts[ast.functions[self.cx.function?].body].span;
-        let mut idents = ast.vars.iter().map(|(_, var)| var.ident);
-        let found = idents
-            .find(|ident| ident.name == name && (body.start..body.end).contains(&ident.span.start));
-        Some(found?.span)
+        let is_it =
+            |ident: Ident| ident.name == name && (body.start..body.end).contains(&ident.span.start);
+        // A first reading of a file with syntax errors leaves earlier copies.
+        let found = ast.vars.iter().filter(|(_, var)| is_it(var.ident)).last();
+        Some(found?.0)
     }
 
-    fn unknown(&self, symbol: Symbol, span: Span) -> Stop {
-        if self.faults.len() >= MOST_FAULTS {
+    /// The fault of an unknown name. What was probably meant counts as used.
+    fn unknown(&mut self, symbol: Symbol, span: Span) -> Stop {
+        if !self.has_room() {
             return Stop::Reported;
         }
         let name = self.name(symbol);
@@ -201,8 +244,12 @@ impl Checker<'_> {
                 .into();
         }
         if let Some(local) = self.out_of_scope(symbol) {
+            self.out.doubted.insert(Decl::Var(local));
             return fault
-                .note(local, "one of that name is declared here")
+                .note(
+                    self.out.ast.vars[local].ident.span,
+                    "one of that name is declared here",
+                )
                 .help("a local can be used only after its declaration, and within its block")
                 .into();
         }
@@ -211,13 +258,13 @@ impl Checker<'_> {
             .declared
             .iter()
             .map(|&(local, _)| self.name(local));
-        fault
-            .suggest(
-                name,
-                locals
-                    .chain(self.names_of(self.cx.module))
-                    .chain(predeclared::names()),
-            )
-            .into()
+        let known = locals.chain(self.names_of(self.cx.module));
+        let Some(near) = near_name(name, known.chain(predeclared::names())).map(str::to_owned)
+        else {
+            return fault.into();
+        };
+        let meant = self.facts.symbol(&near);
+        self.doubt(meant);
+        fault.help(format!("did you mean `{near}`?")).into()
     }
 }

@@ -7,19 +7,16 @@ use super::builtins::Builtin;
 use super::constants::Value;
 use super::generators::Generator;
 use super::names::Resolved;
-use super::types::{Field, Scalar, Type, TypeId, UNKNOWN};
+use super::textures::TextureKind;
+use super::types::{Scalar, Shape, Type, TypeId};
 
-const TEXTURES: &str = "texture_1d texture_1d_array texture_2d texture_2d_array texture_3d \
-    texture_cube texture_cube_array texture_multisampled_2d texture_multisampled_2d_array \
-    texture_depth_2d texture_depth_2d_array texture_depth_cube texture_depth_cube_array \
-    texture_depth_multisampled_2d texture_external texture_storage_1d texture_storage_1d_array \
-    texture_storage_2d texture_storage_2d_array texture_storage_3d";
+const OPAQUE: &str = "acceleration_structure ray_query hit_object";
 
-const OPAQUE: &str = "acceleration_structure ray_query hit_object buffer texel_buffer \
-    coop_mat8x8 coop_mat16x16";
+const COOPERATIVE: &str = "coop_mat8x8 coop_mat16x16 subgroup_matrix_left subgroup_matrix_right \
+    subgroup_matrix_result";
 
 /// Only for suggestions: the rest are known by their form.
-const COMMON: &str = "bool i32 u32 f32 f16 array atomic ptr binding_array sampler sampler_comparison \
+const COMMON: &str = "bool i32 u32 f32 f16 array atomic ptr binding_array buffer sampler sampler_comparison \
     vec2 vec3 vec4 vec2f vec3f vec4f vec2i vec3i vec4i vec2u vec3u vec4u mat2x2 mat3x3 mat4x4 \
     mat2x2f mat3x3f mat4x4f";
 
@@ -37,9 +34,10 @@ const RAY_FLAGS: [&str; 10] = [
 ];
 
 pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
-    [TEXTURES, OPAQUE, COMMON]
+    [OPAQUE, COOPERATIVE, COMMON]
         .into_iter()
         .flat_map(|list| list.split(' '))
+        .chain(TextureKind::all().map(|kind| kind.name()))
         .chain(Builtin::names())
 }
 
@@ -92,10 +90,19 @@ impl Checker<'_> {
             return Some(Resolved::Type(scalar.ty()));
         }
         if let Some((generator, scalar)) = shape(name) {
-            return Some(match scalar {
-                Some(scalar) => Resolved::Type(self.shaped(generator, scalar.ty())),
-                None => Resolved::Generator(symbol, generator),
-            });
+            let (columns, rows) = match generator {
+                Generator::Matrix(columns, rows) => (columns, rows),
+                Generator::Vector(rows) => (1, rows),
+                _ => return None,
+            };
+            let shaped = |scalar| {
+                Resolved::Type(self.out.types.shaped(Shape {
+                    columns,
+                    rows,
+                    scalar,
+                }))
+            };
+            return Some(scalar.map_or(Resolved::Generator(symbol, generator), shaped));
         }
         if let Some(value) = ray_constant(name) {
             return Some(Resolved::Constant(
@@ -113,11 +120,12 @@ impl Checker<'_> {
             "binding_array" => Generator::BindingArray,
             "atomic" => Generator::Atomic,
             "ptr" => Generator::Pointer,
-            _ => match Builtin::named(name) {
-                Some(builtin) => return Some(Resolved::Builtin(symbol, builtin)),
-                None if TEXTURES.split(' ').any(|known| known == name) => Generator::Texture,
-                None if OPAQUE.split(' ').any(|known| known == name) => Generator::Opaque,
-                None => return None,
+            "buffer" => Generator::Buffer,
+            _ if OPAQUE.split(' ').any(|known| known == name) => Generator::Opaque,
+            _ if COOPERATIVE.split(' ').any(|known| known == name) => Generator::Cooperative,
+            _ => match TextureKind::all().find(|kind| kind.name() == name) {
+                Some(kind) => Generator::Texture(kind),
+                None => return Some(Resolved::Builtin(symbol, Builtin::named(name)?)),
             },
         };
         Some(Resolved::Generator(symbol, generator))
@@ -125,23 +133,11 @@ impl Checker<'_> {
 
     /// A struct that the language declares, made on first use.
     pub(super) fn builtin_struct(&mut self, name: &str, fields: &[(&str, TypeId)]) -> TypeId {
-        let name = self.facts.symbol(name);
-        *self
-            .builtin_structs
-            .entry((name, fields.first().map_or(UNKNOWN, |f| f.1)))
-            .or_insert_with(|| {
-                let field = |&(name, ty)| Field {
-                    name: self.facts.symbol(name),
-                    ty,
-                    decl: None,
-                    size: None,
-                    align: None,
-                    offset: None,
-                };
-                self.out
-                    .types
-                    .record(name, None, fields.iter().map(field).collect())
-            })
+        let member = |&(name, ty)| (self.facts.symbol(name), ty);
+        let members: Vec<_> = fields.iter().map(member).collect();
+        self.out
+            .types
+            .predeclared(self.facts.symbol(name), &members)
     }
 
     fn ray_description(&mut self) -> TypeId {
@@ -163,7 +159,11 @@ impl Checker<'_> {
 
     pub(super) fn ray_intersection(&mut self) -> TypeId {
         let (uint, float) = (Scalar::U32.ty(), Scalar::F32.ty());
-        let transform = self.shaped(Generator::Matrix(4, 3), float);
+        let transform = self.out.types.shaped(Shape {
+            columns: 4,
+            rows: 3,
+            scalar: Scalar::F32,
+        });
         let fields = [
             ("kind", uint),
             ("t", float),

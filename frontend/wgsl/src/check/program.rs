@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use shadelog_facts::{Access, Space, Stage, Suppression, Symbol};
+use shadelog_facts::{Access, InputError, Space, Stage, Suppression, Symbol};
 use shadelog_flow::Behaviors;
 
 use super::builtins::Effect;
 use super::constants::{ValueId, Values};
+use super::misfit::Misfit;
 use super::types::{TypeId, Types};
 use crate::arena::{Arena, Id};
 use crate::span::SourceMap;
@@ -40,6 +41,22 @@ pub(crate) struct Program {
     /// The root of each store and pointer argument, in the order of the text.
     pub assigned: Vec<VarId>,
     pub suppressions: Vec<Suppression>,
+    /// Each type that is written, with what it names.
+    pub specifiers: Vec<(ExprId, TypeId)>,
+    /// Each written array or buffer type that has an integer for its length, with that length.
+    pub lengths: Vec<(ExprId, ExprId)>,
+    /// Each argument of a built-in function that is never constant, with the name of its parameter.
+    pub named_arguments: Vec<(ExprId, &'static str)>,
+    /// The condition of each `const_assert`.
+    pub assertions: Vec<ExprId>,
+    pub directives: Vec<Directive>,
+    pub misfits: Vec<Misfit>,
+    /// The declarations of which some part is unknown.
+    pub incomplete: rustc_hash::FxHashSet<Decl>,
+    /// The declarations, local ones too, that unknown text may use.
+    pub doubted: rustc_hash::FxHashSet<Decl>,
+    /// Syntax errors, and names that stand for nothing or for the wrong kind of thing.
+    pub errors: Vec<InputError>,
 }
 
 impl Program {
@@ -76,7 +93,7 @@ pub(crate) struct Filter {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ExprInfo {
     pub meaning: Meaning,
-    /// For a reference, the type of what is stored.
+    /// For a reference, the type of what is stored. For a written type, that type.
     pub ty: TypeId,
     pub value: Option<ValueId>,
     pub function: Option<Id<Function>>,
@@ -103,14 +120,18 @@ pub(crate) enum Meaning {
     Call(Id<Function>),
     Builtin(Symbol, Effect),
     Construct,
+    /// An unknown name, a call of one, or text that does not parse.
+    Unknown,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Class {
-    /// A value that is not known until the pipeline is made or run.
+    /// A value that is not known until the shader runs.
     #[default]
     Runtime,
     Const,
+    /// A value that is fixed when the pipeline is made.
+    Override,
     /// A reference that is not read as it stands.
     Reference,
     /// A reference to which the load rule applies.
@@ -155,6 +176,6 @@ pub(crate) struct StmtInfo {
     pub behaviors: Behaviors,
     /// For a jump, its loop or switch.
     pub target: Option<StmtId>,
-    /// For a loop, its stretch of [`Program::assigned`].
+    /// For a loop or a skipped statement, its stretch of [`Program::assigned`].
     pub assigned: Range<u32>,
 }

@@ -1,8 +1,9 @@
 //! Declarations that need themselves, which WGSL forbids.
 
+use rustc_hash::FxHashSet;
 use shadelog_facts::Symbols;
 
-use super::program::Program;
+use super::program::{Meaning, Program};
 use crate::arena::Id;
 use crate::fault::Fault;
 use crate::syntax::ast::{Ast, Decl};
@@ -10,8 +11,9 @@ use crate::syntax::ast::{Ast, Decl};
 /// A longer cycle is shown by its start.
 const MOST_NOTES: usize = 20;
 
-/// The first cycle of calls. Other cycles show while their declarations are checked.
-pub(super) fn find(program: &Program, symbols: &Symbols) -> Option<Fault> {
+/// A fault for each function at which a cycle of calls starts. The calls that close a cycle become
+/// unknown, so that the facts hold none. Other cycles show while their declarations are checked.
+pub(super) fn cut(program: &mut Program, symbols: &Symbols) -> Vec<Fault> {
     #[derive(Clone, Copy)]
     enum State {
         New,
@@ -26,7 +28,8 @@ pub(super) fn find(program: &Program, symbols: &Symbols) -> Option<Fault> {
         }
     }
     let mut states = vec![State::New; count];
-    let mut path = Vec::new();
+    let (mut path, mut faults) = (Vec::new(), Vec::new());
+    let (mut starts, mut closing) = (FxHashSet::default(), FxHashSet::default());
     for root in 0..count {
         let mut next = Some(root);
         loop {
@@ -35,21 +38,35 @@ pub(super) fn find(program: &Program, symbols: &Symbols) -> Option<Fault> {
                     states[function] = State::OnPath(path.len());
                     path.push(function);
                 }
-                Some((_, State::OnPath(start))) => {
-                    let cycle: Vec<_> = path[start..]
-                        .iter()
-                        .map(|&f| Decl::Function(Id::new(f)))
-                        .collect();
-                    return Some(fault(&program.ast, symbols, &cycle));
+                Some((callee, State::OnPath(start))) => {
+                    closing.insert((path[path.len() - 1], callee));
+                    if starts.insert(callee) && faults.len() <= crate::limits::ERRORS {
+                        let members = path[start..].iter().map(|&f| Decl::Function(Id::new(f)));
+                        faults.push(fault(&program.ast, symbols, &members.collect::<Vec<_>>()));
+                    }
                 }
                 Some((_, State::Done)) => {}
-                None => states[path.pop()?] = State::Done,
+                None => path
+                    .pop()
+                    .into_iter()
+                    .for_each(|done| states[done] = State::Done),
             }
             let Some(&caller) = path.last() else { break };
             next = callees[caller].pop();
         }
     }
-    None
+    if !closing.is_empty() {
+        for id in (0..program.exprs.len()).map(Id::new) {
+            let info = &mut program.exprs[id];
+            if let (Some(caller), Meaning::Call(callee)) = (info.function, info.meaning)
+                && closing.contains(&(caller.index(), callee.index()))
+            {
+                info.meaning = Meaning::Unknown;
+                program.incomplete.insert(Decl::Function(caller));
+            }
+        }
+    }
+    faults
 }
 
 /// The error for `cycle`, in which each declaration needs the next and the last needs the first.

@@ -1,20 +1,21 @@
 //! Statements: their scopes, their jumps and their behaviours.
 
-use shadelog_facts::{Behavior, Keyword};
+use shadelog_facts::{Behavior, Purpose};
 use shadelog_flow::Behaviors;
 
-use super::program::{Class, Holder, Meaning};
-use super::{Checked, Checker, Stop, too_deep};
+use super::Checker;
+use super::misfit::Asker;
+use super::program::Holder;
+use super::types::Scalar;
 use crate::arena::List;
 use crate::fault::Fault;
 use crate::limits;
 use crate::span::Span;
-use crate::syntax::ast::{Attribute, Case, ExprId, ForHeader, Stmt, StmtId, StmtKind, Var};
+use crate::syntax::ast::{Attribute, Case, ExprId, ForHeader, Stmt, StmtId, StmtKind};
 
 impl Checker<'_> {
-    /// Checks a statement. A fault in it does not stop the next from being checked.
     pub(super) fn statement(&mut self, id: StmtId) -> Behaviors {
-        let outcome = self.nested(|this| {
+        let behaviors = self.nested(|this| {
             let Stmt {
                 kind,
                 attributes,
@@ -23,12 +24,12 @@ impl Checker<'_> {
             this.cx.statement_depth += u32::from(matches!(kind, StmtKind::Block(_)));
             if this.cx.statement_depth > limits::STATEMENT_DEPTH {
                 let brace = Span::new(span.start, span.start + 1);
-                return Err(too_deep(brace, "blocks are", limits::STATEMENT_DEPTH));
+                this.too_deep(brace, "blocks are", limits::STATEMENT_DEPTH);
+                return Behaviors::NEXT;
             }
-            this.decorations(id, attributes)?;
+            this.decorations(id, attributes);
             this.behaviors(id, kind)
         });
-        let behaviors = self.recover(outcome).unwrap_or(Behaviors::NEXT);
         self.finish(id, behaviors)
     }
 
@@ -38,118 +39,96 @@ impl Checker<'_> {
         behaviors
     }
 
-    fn decorations(&mut self, id: StmtId, attributes: List<Attribute>) -> Checked<()> {
+    fn decorations(&mut self, id: StmtId, attributes: List<Attribute>) {
         let Some(first) = self.out.ast.nth(attributes, 0) else {
-            return Ok(());
+            return;
         };
-        self.check_attributes(attributes)?;
+        self.check_attributes(attributes);
         self.attach(attributes, Holder::Stmt(id));
         let range = Span::new(
             self.out.ast.attributes[first].span.start,
             self.out.ast.stmts[id].span.end,
         );
         self.suppress_all(attributes, range);
-        self.enter_filters(attributes)
+        let outcome = self.enter_filters(attributes);
+        self.recover(outcome);
     }
 
-    fn behaviors(&mut self, id: StmtId, kind: StmtKind) -> Checked<Behaviors> {
+    fn behaviors(&mut self, id: StmtId, kind: StmtKind) -> Behaviors {
         match kind {
-            StmtKind::Block(statements) => return Ok(self.block(id, statements)),
-            StmtKind::If { .. } => return Ok(self.if_chain(id)),
+            StmtKind::Block(statements) => return self.block(id, statements),
+            StmtKind::If { .. } => return self.if_chain(id),
             StmtKind::Switch {
                 selector,
                 attributes,
                 cases,
             } => {
-                self.operand(selector);
-                self.decorations(id, attributes)?;
-                return Ok(self.cases(id, cases));
+                self.value(selector);
+                self.decorations(id, attributes);
+                return self.cases(id, selector, cases);
             }
-            StmtKind::Loop { body } => {
-                return Ok(self.looping(
-                    id,
-                    ForHeader {
-                        init: None,
-                        condition: None,
-                        update: None,
-                    },
-                    body,
-                ));
-            }
-            StmtKind::For { header, body, .. } => return Ok(self.looping(id, header, body)),
-            StmtKind::Continuing(block) => return Ok(self.statement(block)),
+            StmtKind::Loop { body } => return self.looping(id, ForHeader::default(), body),
+            StmtKind::For { header, body, .. } => return self.looping(id, header, body),
+            StmtKind::Continuing(block) => return self.statement(block),
             StmtKind::Break => return self.jump(id, self.cx.breaks, Behavior::Break),
             StmtKind::Continue => return self.jump(id, self.cx.continues, Behavior::Continue),
             StmtKind::BreakIf(condition) => {
-                self.value(condition)?;
-                return Ok(self
-                    .jump(id, self.cx.continues, Behavior::Break)?
-                    .with(Behaviors::NEXT));
+                self.condition(id, condition);
+                return (self.jump(id, self.cx.continues, Behavior::Break)).with(Behaviors::NEXT);
             }
             StmtKind::Return(value) => {
-                value.map(|value| self.value(value)).transpose()?;
-                return Ok(Behaviors::RETURN);
+                value.into_iter().for_each(|value| self.returned(value));
+                return Behaviors::RETURN;
             }
             StmtKind::Declare(var) => {
-                let outcome = self.var(var);
+                self.var(var);
                 self.declare(var);
-                outcome?;
             }
-            StmtKind::Assign { target, value, .. } => {
-                let place = self.expr(target)?;
-                match place.view {
-                    Some(view) if place.class == Class::Reference => {
-                        self.out.assigned.push(view.root)
-                    }
-                    _ if self.faults.is_empty() => {
-                        return Err(self.unassignable(target));
-                    }
-                    _ => {}
-                }
-                value.map(|value| self.value(value)).transpose()?;
+            StmtKind::Assign { target, op, value } => self.assignment(id, target, op, value),
+            StmtKind::Call(call) => {
+                self.cx.called = Some(call);
+                self.value(call);
             }
-            StmtKind::Phony(value) | StmtKind::Call(value) | StmtKind::ConstAssert(value) => {
-                self.value(value)?;
+            StmtKind::Phony(value) => _ = self.value(value),
+            StmtKind::ConstAssert(condition) => self.assertion(condition),
+            StmtKind::Unknown => {
+                let first = self.out.assigned.len() as u32;
+                self.skipped(self.out.ast.stmts[id].span);
+                self.out.stmts[id].assigned = first..self.out.assigned.len() as u32;
             }
             StmtKind::Discard => {}
         }
-        Ok(Behaviors::NEXT)
+        Behaviors::NEXT
     }
 
-    fn unassignable(&self, target: ExprId) -> Stop {
-        let Meaning::Var(var) = self.out.exprs[target].meaning else {
-            return self.misused(target, "a variable to assign to");
-        };
-        let Var { ident, keyword, .. } = self.out.ast.vars[var];
-        let name = self.name(ident.name);
-        let help = match keyword {
-            _ if self.out.vars[var].view.is_some() => {
-                format!("write `*{name}` for what it points to")
-            }
-            Keyword::Parameter => "copy it to a `var`, and change that".to_owned(),
-            _ => format!("declare it with `var` instead of `{}`", keyword.word()),
-        };
-        let message = format!("`{name}` is not a variable, so it cannot be assigned");
-        let fault = Fault::new(self.out.ast.exprs[target].span, message);
-        fault
-            .note(ident.span, "it is declared here")
-            .help(help)
-            .into()
+    fn condition(&mut self, id: StmtId, condition: ExprId) {
+        self.value(condition);
+        self.coerce(
+            condition,
+            Scalar::Bool.ty(),
+            Purpose::Condition,
+            Asker::Stmt(id),
+        );
     }
 
-    /// Checks an expression whose fault should not hide those of the blocks beside it.
-    fn operand(&mut self, id: ExprId) {
-        let outcome = self.value(id);
-        self.recover(outcome);
+    /// Reports a statement that means nothing where it stands, and makes it unknown.
+    fn misplaced(&mut self, id: StmtId, message: String) {
+        self.report(Fault::new(self.out.ast.header(id), message));
+        self.out.ast.stmts[id].kind = StmtKind::Unknown;
     }
 
     fn block(&mut self, id: StmtId, statements: List<Stmt>) -> Behaviors {
         let scope = self.locals.open();
+        // A function's body shares the scope of its parameters.
+        if self.cx.statement_depth > 1 {
+            self.cx.scope = scope;
+        }
         let mut behaviors = Behaviors::NEXT;
         for (index, position) in statements.positions().enumerate() {
             let inner = self.out.ast.item(position);
-            let outcome = self.placement(id, inner, index + 1 == statements.len());
-            self.recover(outcome);
+            if let Some(message) = self.placement(id, inner, index + 1 == statements.len()) {
+                self.misplaced(inner, message);
+            }
             let own = self.statement(inner);
             behaviors = match self.out.ast.stmts[inner].kind {
                 // A `continue` leads here too, and is then spent.
@@ -164,7 +143,7 @@ impl Checker<'_> {
     }
 
     /// The grammar lets `continuing` and `break if` stand anywhere, so as to say where they belong.
-    fn placement(&self, block: StmtId, id: StmtId, is_last: bool) -> Checked<()> {
+    fn placement(&self, block: StmtId, id: StmtId, is_last: bool) -> Option<String> {
         let ast = &self.out.ast;
         let parts = || match ast.stmts[self.cx.continues?].kind {
             StmtKind::Loop { body } => Some((body, ast.continuing(body).1.map(|(_, inner)| inner))),
@@ -181,13 +160,9 @@ impl Checker<'_> {
             {
                 ("break if", "`continuing` block")
             }
-            _ => return Ok(()),
+            _ => return None,
         };
-        Err(Fault::new(
-            ast.header(id),
-            format!("`{what}` must be the last statement of a {place}"),
-        )
-        .into())
+        Some(format!("`{what}` must be the last statement of a {place}"))
     }
 
     /// Walks the `else if`s in a loop, as generated code has thousands.
@@ -200,7 +175,7 @@ impl Checker<'_> {
                 otherwise,
             } = self.out.ast.stmts[id].kind
         {
-            self.operand(condition);
+            self.condition(id, condition);
             arms.push((id, self.statement(then)));
             rest = otherwise;
         }
@@ -210,16 +185,17 @@ impl Checker<'_> {
             .fold(last, |later, (id, then)| self.finish(id, then.with(later)))
     }
 
-    fn cases(&mut self, id: StmtId, cases: List<Case>) -> Behaviors {
+    fn cases(&mut self, id: StmtId, selector: ExprId, cases: List<Case>) -> Behaviors {
         self.cx.breaks = Some(id);
         let mut behaviors = Behaviors::NONE;
         for position in cases.positions() {
             let case = self.out.ast.cases[self.out.ast.item(position)];
             for position in case.selectors.positions() {
-                self.operand(self.out.ast.item(position));
+                self.value(self.out.ast.item(position));
             }
             behaviors = behaviors.with(self.statement(case.body));
         }
+        self.selectors(id, selector, cases);
         if cases.is_empty() {
             Behaviors::NEXT
         } else {
@@ -229,12 +205,13 @@ impl Checker<'_> {
 
     fn looping(&mut self, id: StmtId, header: ForHeader, body: StmtId) -> Behaviors {
         let scope = self.locals.open();
+        self.cx.scope = scope;
         header.init.map(|init| self.statement(init));
         let first = self.out.assigned.len() as u32;
         (self.cx.breaks, self.cx.continues) = (Some(id), Some(id));
         let mut behaviors = Behaviors::NONE;
         if let Some(condition) = header.condition {
-            self.operand(condition);
+            self.condition(id, condition);
             behaviors = Behaviors::BREAK;
         }
         header.update.map(|update| self.statement(update));
@@ -244,17 +221,12 @@ impl Checker<'_> {
         behaviors.looped()
     }
 
-    fn jump(
-        &mut self,
-        id: StmtId,
-        target: Option<StmtId>,
-        behavior: Behavior,
-    ) -> Checked<Behaviors> {
+    fn jump(&mut self, id: StmtId, target: Option<StmtId>, behavior: Behavior) -> Behaviors {
         if target.is_none() {
-            let message = format!("`{}` stands outside any loop", behavior.word());
-            return Err(Fault::new(self.out.ast.header(id), message).into());
+            self.misplaced(id, format!("`{}` stands outside any loop", behavior.word()));
+            return Behaviors::NEXT;
         }
         self.out.stmts[id].target = target;
-        Ok(behavior.into())
+        behavior.into()
     }
 }

@@ -3,8 +3,10 @@
 use rustc_hash::FxHashMap;
 use shadelog_facts::{Access, Space, Symbol};
 
+pub(crate) use super::scalars::{Scalar, Shape};
+use super::textures::TextureKind;
 use crate::arena::{Arena, Id, List};
-use crate::syntax::ast::{Member, Struct};
+use crate::syntax::ast::{ExprId, Member, Struct, VarId};
 
 pub(crate) type TypeId = Id<Type>;
 
@@ -14,7 +16,7 @@ impl Default for TypeId {
     }
 }
 
-/// The type of what is ill-typed or has no value.
+/// The type of what is ill-formed or has no value. No other type holds it, but for a struct.
 pub(crate) const UNKNOWN: TypeId = Id::new(0);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,6 +33,10 @@ pub(crate) enum Type {
     Struct(Id<Record>),
     Texture(Texture),
     Sampler(Symbol),
+    /// With its size in bytes.
+    Buffer(Length),
+    /// A cooperative or subgroup matrix, by its spelling.
+    Cooperative(Symbol),
     /// Any other type, by its spelling.
     Opaque(Symbol),
 }
@@ -40,83 +46,24 @@ pub(crate) enum Length {
     Fixed(u32),
     Runtime,
     /// Set by an override expression with this text.
-    Override(Symbol),
+    Override(Symbol, Extent),
+}
+
+/// Two lengths that overrides set are the same only if they are the same name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Extent {
+    Named(VarId),
+    Computed(ExprId),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Texture {
     pub spelling: Symbol,
-    pub dimensions: u8,
-    /// What a load gives.
-    pub texel: TypeId,
+    pub kind: TextureKind,
+    /// The type of each channel of a texel.
+    pub channel: Scalar,
     /// For a storage texture.
     pub access: Option<Access>,
-}
-
-/// In the order in which operands convert: each to a later one.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Scalar {
-    Bool,
-    AbstractInt,
-    AbstractFloat,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    U64,
-    F16,
-    F32,
-    F64,
-}
-
-impl Scalar {
-    /// Each scalar in order, with its name and its size in bytes.
-    const ALL: [(Self, &str, u32); 12] = [
-        (Self::Bool, "bool", 4),
-        (Self::AbstractInt, "abstract-int", 0),
-        (Self::AbstractFloat, "abstract-float", 0),
-        (Self::I16, "i16", 2),
-        (Self::U16, "u16", 2),
-        (Self::I32, "i32", 4),
-        (Self::U32, "u32", 4),
-        (Self::I64, "i64", 8),
-        (Self::U64, "u64", 8),
-        (Self::F16, "f16", 2),
-        (Self::F32, "f32", 4),
-        (Self::F64, "f64", 8),
-    ];
-
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL
-            .iter()
-            .find(|(_, known, _)| *known == name)
-            .map(|(scalar, ..)| *scalar)
-    }
-
-    pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].1
-    }
-
-    pub fn ty(self) -> TypeId {
-        Id::new(1 + self as usize)
-    }
-
-    pub fn is_float(self) -> bool {
-        self == Self::AbstractFloat || self >= Self::F16
-    }
-
-    pub fn is_unsigned(self) -> bool {
-        matches!(self, Self::U16 | Self::U32 | Self::U64)
-    }
-
-    pub fn concrete(self) -> Self {
-        match self {
-            Self::AbstractInt => Self::I32,
-            Self::AbstractFloat => Self::F32,
-            other => other,
-        }
-    }
 }
 
 /// A struct: the module's own, or one that a built-in function returns.
@@ -130,7 +77,7 @@ pub(crate) struct Record {
 }
 
 impl Record {
-    pub fn fields(&self) -> impl Iterator<Item = Id<Field>> + use<> {
+    pub fn fields(&self) -> impl ExactSizeIterator<Item = Id<Field>> + use<> {
         self.fields
             .positions()
             .map(|position| Id::new(position.0 as usize))
@@ -161,29 +108,42 @@ impl Layout {
     }
 }
 
+/// What follows from a type's parts, worked out once.
+#[derive(Clone, Copy, Default)]
+struct Traits {
+    layout: Option<Layout>,
+    shape: Option<Shape>,
+    /// The scalar at the bottom of a scalar, a vector, a matrix or an array; or the float of what
+    /// `frexp` or `modf` gives.
+    leaf: Option<Scalar>,
+    is_constructible: bool,
+    /// Whether it is plain data whose size is fixed when the module is created.
+    is_element: bool,
+}
+
 pub(crate) struct Types {
     pub all: Arena<Type>,
     pub records: Arena<Record>,
     pub fields: Arena<Field>,
-    layouts: Arena<Type, Option<Layout>>,
-    /// The scalar at the bottom of each scalar, vector, matrix and array.
-    leaves: Arena<Type, Option<Scalar>>,
+    traits: Arena<Type, Traits>,
     ids: FxHashMap<Type, TypeId>,
     by_name: FxHashMap<(Id<Record>, Symbol), Id<Field>>,
+    /// The structs that the language declares, by their name and the type of their first member.
+    predeclared: FxHashMap<(Symbol, TypeId), TypeId>,
 }
 
 impl Default for Types {
     fn default() -> Self {
-        let (all, records, fields, layouts, leaves, by_name) = Default::default();
+        let (all, records, fields, traits, by_name, predeclared) = Default::default();
         let ids = FxHashMap::with_capacity_and_hasher(48, Default::default());
         let mut types = Self {
             all,
             records,
             fields,
-            layouts,
-            leaves,
+            traits,
             ids,
             by_name,
+            predeclared,
         };
         types.intern(Type::Unknown);
         for (scalar, ..) in Scalar::ALL {
@@ -198,21 +158,92 @@ impl Types {
         if let Some(&id) = self.ids.get(&ty) {
             return id;
         }
-        self.layouts.push(self.lay_out(ty));
-        self.leaves.push(match ty {
-            Type::Scalar(scalar) => Some(scalar),
-            Type::Vector(_, inner) | Type::Matrix(_, inner) | Type::Array(inner, _) => {
-                self.leaves[inner]
-            }
-            _ => None,
-        });
+        self.traits.push(self.traits_of(ty));
         let id = self.all.push(ty);
         self.ids.insert(ty, id);
         id
     }
 
+    fn traits_of(&self, ty: Type) -> Traits {
+        let mut traits = match ty {
+            Type::Unknown | Type::Scalar(_) | Type::Cooperative(_) => Traits {
+                is_constructible: true,
+                is_element: true,
+                ..Traits::default()
+            },
+            Type::Vector(_, inner)
+            | Type::Matrix(_, inner)
+            | Type::Array(inner, Length::Fixed(_)) => self.traits[inner],
+            Type::Array(inner, _) => Traits {
+                leaf: self.leaf(inner),
+                ..Traits::default()
+            },
+            Type::Atomic(_) => Traits {
+                is_element: true,
+                ..Traits::default()
+            },
+            Type::Struct(record) => {
+                let record = self.records[record];
+                let members = || {
+                    record
+                        .fields()
+                        .map(|field| self.traits[self.fields[field].ty])
+                };
+                let leaf = members().next().and_then(|first| first.leaf);
+                Traits {
+                    leaf: leaf.filter(|leaf| leaf.is_float() && record.decl.is_none()),
+                    is_constructible: members().all(|member| member.is_constructible),
+                    is_element: members().all(|member| member.is_element),
+                    ..Traits::default()
+                }
+            }
+            _ => Traits::default(),
+        };
+        traits.shape = match ty {
+            Type::Scalar(scalar) => Some(Shape::scalar(scalar)),
+            Type::Vector(rows, _) => traits.shape.map(|inner| Shape { rows, ..inner }),
+            Type::Matrix(columns, _) => traits.shape.map(|inner| Shape { columns, ..inner }),
+            _ => None,
+        };
+        traits.leaf = traits.leaf.or(traits.shape.map(|shape| shape.scalar));
+        traits.layout = self.lay_out(ty);
+        traits
+    }
+
+    /// A vector; or with one component, the scalar.
     pub fn vector(&mut self, size: u8, scalar: Scalar) -> TypeId {
-        self.intern(Type::Vector(size, scalar.ty()))
+        match size {
+            1 => scalar.ty(),
+            _ => self.intern(Type::Vector(size, scalar.ty())),
+        }
+    }
+
+    #[inline]
+    pub fn shaped(&mut self, shape: Shape) -> TypeId {
+        let column = self.vector(shape.rows, shape.scalar);
+        match shape.columns {
+            1 => column,
+            columns => self.intern(Type::Matrix(columns, column)),
+        }
+    }
+
+    /// A struct that the language declares, made on first use.
+    pub fn predeclared(&mut self, name: Symbol, members: &[(Symbol, TypeId)]) -> TypeId {
+        let key = (name, members[0].1);
+        if let Some(&known) = self.predeclared.get(&key) {
+            return known;
+        }
+        let field = |&(name, ty)| Field {
+            name,
+            ty,
+            decl: None,
+            size: None,
+            align: None,
+            offset: None,
+        };
+        let ty = self.record(name, None, members.iter().map(field).collect());
+        self.predeclared.insert(key, ty);
+        ty
     }
 
     /// Adds a struct, and places its fields.
@@ -220,7 +251,7 @@ impl Types {
         let (id, first) = (Id::new(self.records.len()), self.fields.len());
         let mut whole = Some(Layout { size: 0, align: 1 });
         for mut field in fields {
-            whole = whole.zip(self.layouts[field.ty]).and_then(|(so_far, own)| {
+            whole = whole.zip(self.layout(field.ty)).and_then(|(so_far, own)| {
                 let align = field.align.unwrap_or(own.align);
                 field.offset = so_far.size.checked_next_multiple_of(align);
                 let size = field
@@ -259,12 +290,12 @@ impl Types {
     }
 
     pub fn layout(&self, ty: TypeId) -> Option<Layout> {
-        self.layouts[ty]
+        self.traits[ty].layout
     }
 
     fn lay_out(&self, ty: Type) -> Option<Layout> {
         let repeated = |inner: TypeId, count: u32| {
-            let inner = self.layouts[inner]?;
+            let inner = self.layout(inner)?;
             Some(Layout {
                 size: inner.stride()?.checked_mul(count)?,
                 ..inner
@@ -272,7 +303,7 @@ impl Types {
         };
         match ty {
             Type::Scalar(scalar) => {
-                let size = Scalar::ALL[scalar as usize].2;
+                let size = scalar.size();
                 (size > 0).then_some(Layout { size, align: size })
             }
             Type::Vector(size, inner) => {
@@ -286,6 +317,7 @@ impl Types {
             Type::Array(inner, Length::Fixed(count)) => repeated(inner, count),
             Type::Array(inner, Length::Runtime) | Type::Atomic(inner) => repeated(inner, 1),
             Type::Struct(record) => self.records[record].layout,
+            Type::Buffer(Length::Fixed(size)) => Some(Layout { size, align: 1 }),
             _ => None,
         }
     }
@@ -304,48 +336,84 @@ impl Types {
     }
 
     pub fn leaf(&self, ty: TypeId) -> Option<Scalar> {
-        self.leaves[ty]
+        self.traits[ty].leaf
+    }
+
+    pub fn shape(&self, ty: TypeId) -> Option<Shape> {
+        self.traits[ty].shape
+    }
+
+    pub fn scalar(&self, ty: TypeId) -> Option<Scalar> {
+        Some(self.shape(ty).filter(|shape| shape.is_scalar())?.scalar)
+    }
+
+    pub fn is_integer(&self, ty: TypeId) -> bool {
+        (self.scalar(ty)).is_some_and(|scalar| scalar != Scalar::Bool && !scalar.is_float())
+    }
+
+    /// Whether its values can be made, copied and passed.
+    pub fn is_constructible(&self, ty: TypeId) -> bool {
+        self.traits[ty].is_constructible
+    }
+
+    /// Whether an array can hold it.
+    pub fn is_element(&self, ty: TypeId) -> bool {
+        self.traits[ty].is_element
     }
 
     /// The type of the same shape, with another scalar at the bottom.
     pub fn with_leaf(&mut self, ty: TypeId, leaf: Scalar) -> TypeId {
+        self.with_leaf_at(ty, leaf, 0).unwrap_or(UNKNOWN)
+    }
+
+    fn with_leaf_at(&mut self, ty: TypeId, scalar: Scalar, depth: u32) -> Option<TypeId> {
         /// WGSL's limit on the nesting of types.
-        const DEEPEST: usize = 255;
-        if self.leaves[ty].is_none_or(|own| own == leaf) {
-            return ty;
-        }
-        let layers = std::iter::successors(Some(ty), |&outer| self.element(outer));
-        let layers: Vec<_> = layers.take(DEEPEST + 2).collect();
-        if layers.len() > DEEPEST + 1 {
-            return UNKNOWN;
-        }
-        layers
-            .iter()
-            .rev()
-            .skip(1)
-            .fold(leaf.ty(), |inner, &layer| {
-                self.intern(match self.all[layer] {
-                    Type::Vector(size, _) => Type::Vector(size, inner),
-                    Type::Matrix(columns, _) => Type::Matrix(columns, inner),
-                    Type::Array(_, length) => Type::Array(inner, length),
-                    other => other,
-                })
-            })
+        const DEEPEST: u32 = 255;
+        Some(match (self.all[ty], self.shape(ty)) {
+            _ if self.leaf(ty).is_none_or(|own| own == scalar) => ty,
+            (_, Some(shape)) => self.shaped(Shape { scalar, ..shape }),
+            (Type::Array(inner, length), _) if depth < DEEPEST => {
+                let inner = self.with_leaf_at(inner, scalar, depth + 1)?;
+                self.intern(Type::Array(inner, length))
+            }
+            (Type::Struct(record), _) => {
+                let record = self.records[record];
+                let member = |field| {
+                    let Field { name, ty, .. } = self.fields[field];
+                    let is_float = self.leaf(ty).is_some_and(Scalar::is_float);
+                    let leaf = if is_float { scalar } else { scalar.exponent() };
+                    (name, self.with_leaf(ty, leaf))
+                };
+                let members: Vec<_> = record.fields().map(member).collect();
+                self.predeclared(record.name, &members)
+            }
+            _ => return None,
+        })
     }
 
     /// The type that a `let` or `var` takes from a value of this one.
+    #[inline]
     pub fn concrete(&mut self, ty: TypeId) -> TypeId {
-        match self.leaves[ty] {
-            Some(leaf) => self.with_leaf(ty, leaf.concrete()),
-            None => ty,
+        match self.leaf(ty) {
+            Some(leaf) if leaf.is_abstract() => self.with_leaf(ty, leaf.concrete()),
+            _ => ty,
         }
     }
 
-    /// The type of an operation on both, part by part: a scalar spreads over the other's shape.
-    pub fn common(&mut self, a: TypeId, b: TypeId) -> TypeId {
-        let Some((of_a, of_b)) = self.leaves[a].zip(self.leaves[b]).filter(|_| a != b) else {
-            return a;
-        };
-        self.with_leaf(if a == of_a.ty() { b } else { a }, of_a.max(of_b))
+    /// Whether a value converts from one type to the other unasked.
+    pub fn converts(&mut self, from: TypeId, to: TypeId) -> bool {
+        let leaves = self.leaf(from).zip(self.leaf(to));
+        from == to || leaves.is_some_and(|(a, b)| a.converts_to(b) && self.with_leaf(from, b) == to)
+    }
+
+    /// The one of the two that the other converts to.
+    pub fn common(&mut self, a: TypeId, b: TypeId) -> Option<TypeId> {
+        if a == UNKNOWN || b == UNKNOWN {
+            Some(UNKNOWN)
+        } else if self.converts(a, b) {
+            Some(b)
+        } else {
+            self.converts(b, a).then_some(a)
+        }
     }
 }

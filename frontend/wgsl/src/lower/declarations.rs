@@ -6,6 +6,7 @@ use shadelog_facts::{ItemKind, Keyword, Node, Relation, Symbol};
 use super::Writer;
 use crate::arena::{Id, List};
 use crate::check::program::{Holder, Meaning, VarInfo};
+use crate::check::types::UNKNOWN;
 use crate::syntax::ast::{Attribute, Decl, Function, VarId, Visibility};
 
 impl Writer<'_> {
@@ -93,7 +94,7 @@ impl Writer<'_> {
             self.facts
                 .parameter(node, position, self.nodes.var(parameter));
         }
-        if let Some(ty) = info.result {
+        if let Some(ty) = info.result.filter(|&ty| ty != UNKNOWN) {
             self.facts.result_type(node, self.nodes.ty(ty));
         }
         if let Some(stage) = info.stage {

@@ -7,6 +7,7 @@ use crate::arena::List;
 use crate::check::builtins::Effect;
 use crate::check::constants::Value;
 use crate::check::program::{Class, ExprInfo, Meaning};
+use crate::check::types::Scalar;
 use crate::syntax::ast::{Expr, ExprId, ExprKind, StmtKind};
 use crate::syntax::operator::{BinaryOp, UnaryOp};
 
@@ -30,6 +31,7 @@ impl Writer<'_> {
             let kind = self.expression(node, self.program.ast.exprs[id].kind, info, &mut operators);
             self.facts.expression(node, kind);
             self.type_of(node, info.ty);
+            self.typing_of(id);
             if let Some(function) = info.function {
                 self.facts.in_function(node, self.nodes.function(function));
             }
@@ -39,7 +41,7 @@ impl Writer<'_> {
             match info.class {
                 Class::Const => self.constant(node, info),
                 Class::Loaded => self.access(id, Effect::Reads),
-                Class::Runtime | Class::Reference => {}
+                Class::Override | Class::Runtime | Class::Reference => {}
             }
         }
         for (id, _) in self
@@ -77,7 +79,8 @@ impl Writer<'_> {
         operators: &mut Operators,
     ) -> Kind {
         match kind {
-            ExprKind::Number | ExprKind::Bool(_) => Kind::Literal,
+            ExprKind::Number | ExprKind::Bool(_) | ExprKind::Text => Kind::Literal,
+            ExprKind::Unknown => Kind::Unknown,
             ExprKind::Name(_) | ExprKind::Path(_) => {
                 if let Meaning::Var(var) = info.meaning {
                     self.facts.refers_to(node, self.nodes.var(var));
@@ -135,6 +138,7 @@ impl Writer<'_> {
                 self.facts.builtin_call(node, name);
                 Kind::BuiltinCall
             }
+            Meaning::Unknown => Kind::Unknown,
             _ => {
                 self.facts.construct(node, self.nodes.ty(info.ty));
                 Kind::Construct
@@ -159,9 +163,11 @@ impl Writer<'_> {
         self.facts.const_expression(node);
         match info.value.map(|value| self.program.values.all[value]) {
             Some(Value::Bool(value)) => self.facts.bool_value(node, value.into()),
+            Some(Value::Int(..0)) if info.ty == Scalar::U64.ty() => {}
             Some(Value::Int(value)) => self.facts.integer(node, value.into()),
-            Some(Value::Float(value)) if self.facts.wants(Relation::FloatValue) => {
-                let value = self.facts.symbol(&value.to_string());
+            Some(value @ Value::Float(_)) if self.facts.wants(Relation::FloatValue) => {
+                let scalar = self.program.types.leaf(info.ty).unwrap_or(Scalar::F64);
+                let value = self.facts.symbol(&value.decimal(scalar));
                 self.facts.float_value(node, value);
             }
             _ => {}

@@ -5,8 +5,10 @@ mod dependence;
 mod expressions;
 mod nodes;
 mod origin;
+mod spelling;
 mod statements;
 mod types;
+mod typing;
 
 use shadelog_facts::{Facts, Format, InputError, Module, Relation};
 
@@ -29,12 +31,14 @@ pub(crate) fn lower(mut program: Program, mut facts: Facts) -> Result<Module, In
     writer.declarations();
     writer.statements();
     writer.expressions();
+    writer.typing(&type_names);
     if writer.facts.wants(Relation::Depends) {
         writer
             .dependence()
             .map_err(|fault| fault.locate(&program.sources))?;
     }
     let suppressions = std::mem::take(&mut program.suppressions);
+    let errors = std::mem::take(&mut program.errors);
     Ok(Module {
         facts,
         origin: Box::new(origin::Places {
@@ -43,7 +47,7 @@ pub(crate) fn lower(mut program: Program, mut facts: Facts) -> Result<Module, In
             type_names,
         }),
         suppressions,
-        errors: Vec::new(),
+        errors,
     })
 }
 

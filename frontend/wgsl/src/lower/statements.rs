@@ -137,6 +137,10 @@ impl Writer<'_> {
             StmtKind::Break => Kind::Break,
             StmtKind::Continue => Kind::Continue,
             StmtKind::Discard => Kind::Discard,
+            StmtKind::Unknown => {
+                self.facts.unknown_code(node);
+                Kind::Unknown
+            }
         })
     }
 

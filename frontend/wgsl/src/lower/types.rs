@@ -42,7 +42,7 @@ impl Writer<'_> {
         };
         let array = |word: &str, inner, length| match length {
             Length::Fixed(count) => format!("{word}<{}, {count}>", of(inner)),
-            Length::Override(count) => format!("{word}<{}, {}>", of(inner), text(count)),
+            Length::Override(count, _) => format!("{word}<{}, {}>", of(inner), text(count)),
             Length::Runtime => format!("{word}<{}>", of(inner)),
         };
         match ty {
@@ -69,7 +69,12 @@ impl Writer<'_> {
             }
             Type::Texture(texture) => (TypeKind::Texture, text(texture.spelling)),
             Type::Sampler(name) => (TypeKind::Sampler, text(name)),
-            Type::Opaque(name) => (TypeKind::Other, text(name)),
+            Type::Buffer(Length::Runtime) => (TypeKind::Other, "buffer".to_owned()),
+            Type::Buffer(Length::Fixed(size)) => (TypeKind::Other, format!("buffer<{size}>")),
+            Type::Buffer(Length::Override(size, _)) => {
+                (TypeKind::Other, format!("buffer<{}>", text(size)))
+            }
+            Type::Opaque(name) | Type::Cooperative(name) => (TypeKind::Other, text(name)),
         }
     }
 

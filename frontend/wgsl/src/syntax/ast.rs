@@ -1,9 +1,10 @@
 //! The syntax tree: flat arenas of small `Copy` nodes, shared by all the modules of a program.
 
-use shadelog_facts::{Keyword, Symbol};
+use shadelog_facts::{Breach, Keyword, Symbol};
 
 use super::operator::{BinaryOp, UnaryOp};
 use crate::arena::{Arena, Id, List, Position};
+use crate::fault::Fault;
 use crate::span::Span;
 
 /// Everything that has been parsed.
@@ -23,6 +24,8 @@ pub(crate) struct Ast {
     /// The ids in every [`List`].
     pub listed: Vec<u32>,
     pub tokens: usize,
+    /// What stands where the specification has no place for it. An attribute holds the span of each.
+    pub breaches: Vec<(Breach, Id<Attribute>)>,
     /// The last statement of each block with `@if` that has joined the block around it.
     pub flag_block_ends: rustc_hash::FxHashSet<StmtId>,
     /// The declarations that are marked `public` or `private`.
@@ -109,6 +112,10 @@ pub(crate) enum ExprKind {
     /// A number, to be read from the text.
     Number,
     Bool(bool),
+    /// A string.
+    Text,
+    /// Text that does not parse.
+    Unknown,
     Name(Symbol),
     /// A name with a module path, a template list or both.
     Path(Id<Path>),
@@ -188,9 +195,11 @@ pub(crate) enum StmtKind {
     Return(Option<ExprId>),
     Discard,
     ConstAssert(ExprId),
+    /// Text that does not parse, or that means nothing where it stands.
+    Unknown,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct ForHeader {
     pub init: Option<StmtId>,
     pub condition: Option<ExprId>,
@@ -202,6 +211,8 @@ pub(crate) struct Case {
     pub attributes: List<Attribute>,
     /// Without `default`.
     pub selectors: List<Expr>,
+    /// How often `default` is among them.
+    pub defaults: u32,
     pub body: StmtId,
 }
 
@@ -224,6 +235,8 @@ pub(crate) struct Function {
     pub parameters: List<Var>,
     pub result_attributes: List<Attribute>,
     pub result: Option<ExprId>,
+    /// The text of its parameters and result, if that does not parse.
+    pub skipped_head: Option<Span>,
     pub body: StmtId,
 }
 
@@ -272,7 +285,19 @@ pub(crate) enum Item {
     Decl(Decl),
     Import(Import),
     Diagnostic(Id<Attribute>),
+    Directive(Directive),
     ConstAssert(ExprId),
+    /// Text that does not parse.
+    Skipped,
+}
+
+/// One name in an `enable` or a `requires` directive.
+#[derive(Clone, Copy)]
+pub(crate) struct Directive {
+    #[expect(dead_code, reason = "no fact states directives yet")]
+    pub is_enable: bool,
+    /// It has that name, and the name's span.
+    pub attribute: Id<Attribute>,
 }
 
 /// One name that an `import` binds, or one wildcard.
@@ -320,4 +345,6 @@ pub(crate) struct Unit {
     pub disabled_imports: Vec<Import>,
     /// The `// shadelog:` comments.
     pub comments: Vec<Span>,
+    /// The errors that the parser has gone on after.
+    pub faults: Vec<Fault>,
 }

@@ -1,6 +1,6 @@
 //! The grammar's actions: they build the tree, and leave out what `@if` turns off.
 
-use shadelog_facts::{Keyword, Symbol};
+use shadelog_facts::{Breach, Keyword, Symbol};
 
 use super::ast::*;
 use super::conditions::{Chain, Conditions};
@@ -29,6 +29,8 @@ pub(crate) struct Builder<'a> {
     prefix: Vec<Ident>,
     /// Whether the item being parsed has been pushed by itself, and not by a block within it.
     is_single: bool,
+    /// Whether a declaration has come, after which no directive may.
+    is_past_directives: bool,
     /// The `public` or `private` before the item being parsed.
     visibility: Option<(Visibility, Span)>,
 }
@@ -49,6 +51,7 @@ impl<'a> Builder<'a> {
             blocks,
             prefix,
             is_single: false,
+            is_past_directives: false,
             visibility: None,
         }
     }
@@ -138,8 +141,13 @@ impl<'a> Builder<'a> {
                 _ => {}
             }
         }
-        let (chain, settled) = &mut self.blocks[block.0 as usize];
-        if !self.conditions.keeps(self.ast, chain, attributes, r) {
+        let (chain, _) = &mut self.blocks[block.0 as usize];
+        let stays = self.conditions.keeps(self.ast, chain, attributes, r);
+        if stays {
+            self.place_item(is_single, attributes, Span::new(l, r));
+        }
+        let (_, settled) = &mut self.blocks[block.0 as usize];
+        if !stays {
             for (item, ..) in self.items.drain(*settled..) {
                 if let Item::Import(import) = item {
                     self.disabled_imports.push(import);
@@ -148,6 +156,62 @@ impl<'a> Builder<'a> {
         }
         *settled = self.items.len();
         block
+    }
+
+    /// Notes what the specification would not let stand as the item at `span` does. Unless it is
+    /// single, it is a `;` or a block.
+    fn place_item(&mut self, is_single: bool, attributes: List<Attribute>, span: Span) {
+        let last = self
+            .items
+            .last()
+            .filter(|_| is_single)
+            .map(|(item, ..)| item);
+        match last {
+            Some(Item::Decl(Decl::Var(_) | Decl::Function(_))) => {
+                return self.is_past_directives = true;
+            }
+            Some(Item::Import(_) | Item::Skipped) => return,
+            Some(&(Item::Diagnostic(attribute) | Item::Directive(Directive { attribute, .. }))) => {
+                if self.is_past_directives {
+                    self.ast.breaches.push((Breach::Directive, attribute));
+                }
+            }
+            None if self.conditions.text(span).ends_with('}') => {
+                if attributes.is_empty() {
+                    let brace =
+                        self.attribute(self.diagnostic, List::EMPTY, span.start, span.start + 1);
+                    self.ast.breaches.push((Breach::Braces, brace));
+                }
+            }
+            _ => self.is_past_directives = true,
+        }
+        self.refuse(attributes);
+    }
+
+    /// Notes the attributes of something that takes none but WESL's.
+    fn refuse(&mut self, attributes: List<Attribute>) {
+        for position in attributes.positions() {
+            let id = self.ast.item(position);
+            let Attribute { name, span, .. } = self.ast.attributes[id];
+            if !self.conditions.names.contains(&name)
+                && !self.conditions.text(span).starts_with("@!")
+            {
+                self.ast.breaches.push((Breach::Attribute, id));
+            }
+        }
+    }
+
+    /// The names after the `enable` or `requires` at `keyword`.
+    pub fn directives(&mut self, keyword: Span, names: Mark) {
+        let is_enable = self.conditions.text(keyword) == "enable";
+        for position in self.list::<Ident>(names).positions() {
+            let Ident { name, span } = self.ast.idents[self.ast.item(position)];
+            let attribute = self.attribute(name, List::EMPTY, span.start, span.end);
+            self.item(Item::Directive(Directive {
+                is_enable,
+                attribute,
+            }));
+        }
     }
 
     /// Gives the items of one statement, of which an `import` may have many, what precedes it.
@@ -255,8 +319,24 @@ impl<'a> Builder<'a> {
             parameters,
             result_attributes: result.map_or(List::EMPTY, |(attributes, _)| attributes),
             result: result.map(|(_, ty)| ty),
+            skipped_head: None,
             body,
         }))
+    }
+
+    /// A function whose parameters, at `head`, are not known.
+    pub fn headless_function(
+        &mut self,
+        ident: Ident,
+        head: Span,
+        result: Option<(List<Attribute>, ExprId)>,
+        body: StmtId,
+    ) -> Decl {
+        let decl = self.function(ident, self.mark(), result, body);
+        if let Decl::Function(id) = decl {
+            self.ast.functions[id].skipped_head = Some(head);
+        }
+        decl
     }
 
     pub fn var(
@@ -293,6 +373,34 @@ impl<'a> Builder<'a> {
         stmt
     }
 
+    /// A statement of a block or of a `for` header. Only one that holds others takes attributes.
+    pub fn statement(&mut self, attributes: List<Attribute>, stmt: StmtId) -> StmtId {
+        use StmtKind::*;
+        if !matches!(
+            self.ast.stmts[stmt].kind,
+            Block(_) | If { .. } | Switch { .. } | Loop { .. } | For { .. } | Unknown
+        ) {
+            self.refuse(attributes);
+        }
+        self.decorate(attributes, stmt)
+    }
+
+    pub fn case(
+        &mut self,
+        attributes: List<Attribute>,
+        (values, defaults): (Mark, u32),
+        body: StmtId,
+    ) -> Id<Case> {
+        self.refuse(attributes);
+        let selectors = self.list(values);
+        self.ast.cases.push(Case {
+            attributes,
+            selectors,
+            defaults,
+            body,
+        })
+    }
+
     /// The body of a function or a statement, which could not do without it.
     pub fn body(&mut self, attributes: List<Attribute>, block: StmtId) -> StmtId {
         self.conditions.forbid(self.ast, attributes, "a body");
@@ -303,7 +411,7 @@ impl<'a> Builder<'a> {
     pub fn header_part(&mut self, attributes: List<Attribute>, stmt: StmtId) -> Option<StmtId> {
         let (chain, end) = (&mut Chain::default(), self.ast.stmts[stmt].span.end);
         let stays = self.conditions.keeps(self.ast, chain, attributes, end);
-        stays.then(|| self.decorate(attributes, stmt))
+        stays.then(|| self.statement(attributes, stmt))
     }
 
     pub fn block(&mut self, statements: Mark, l: u32, r: u32) -> StmtId {
@@ -336,7 +444,9 @@ impl<'a> Builder<'a> {
         // Each level copies the statements of those within it.
         if ast.listed.len() > 2 * limits::TOKENS {
             let message = "blocks with `@if` are nested too deeply";
-            self.conditions.faults.push(Fault::new(span, message));
+            self.conditions
+                .faults
+                .push(Fault::new(span, message).fatal());
             return List::EMPTY;
         }
         let (mark, mut ends) = (self.mark(), Vec::new());

@@ -2,6 +2,7 @@
 
 use lalrpop_util::ParseError;
 
+use super::recovery::Error;
 use super::token::Token;
 use super::trivia::is_line_break;
 use crate::fault::{Fault, excerpt};
@@ -15,19 +16,39 @@ const PHRASES: [(&str, &str); 5] = [
     ),
     (
         "a statement",
-        "discard if switch loop for while break continue continuing return var let const const_assert _ { ; @name @name( number true false ( - ! ~ * & name",
+        "discard if switch loop for while break continue continuing return var let const const_assert _ { ; @name @name( number string true false ( - ! ~ * & name",
     ),
-    ("an expression", "number true false ( - ! ~ * & name"),
+    ("an expression", "number string true false ( - ! ~ * & name"),
     ("an operator", "operator - * & . [ ( +="),
     ("an assignment or a call", "+= ++ = . [ ("),
 ];
 
 const DECLARATION: &str = "a declaration starts with a keyword, as in `var x: f32` or `fn f()`";
 
-pub(super) fn explain(error: ParseError<u32, Token, Box<Fault>>, source: &str, base: u32) -> Fault {
+/// The punctuation among what could stand at the place of `error`.
+pub(super) fn expected(error: &Error) -> Vec<Token> {
+    let (ParseError::UnrecognizedToken { expected, .. }
+    | ParseError::UnrecognizedEof { expected, .. }) = error
+    else {
+        return Vec::new();
+    };
+    let token = |terminal: &String| match terminal.trim_matches('"') {
+        ";" => Some(Token::Semicolon),
+        "," => Some(Token::Comma),
+        "{" => Some(Token::OpenBrace),
+        _ => None,
+    };
+    expected.iter().filter_map(token).collect()
+}
+
+pub(super) fn explain(error: Error, source: &str, base: u32) -> Fault {
     let at = |offset: u32| (offset - base) as usize;
     let (span, found, expected) = match error {
         ParseError::User { error } => return *error,
+        ParseError::UnrecognizedToken {
+            token: (start, Token::Invalid, end),
+            ..
+        } => return stray_character(Span::new(start, end), &source[at(start)..]),
         ParseError::UnrecognizedToken {
             token: (start, _, end),
             expected,
@@ -49,7 +70,9 @@ pub(super) fn explain(error: ParseError<u32, Token, Box<Fault>>, source: &str, b
             return Fault::new(Span::new(start, start), "unexpected text");
         }
     };
-    let expected: Vec<_> = expected.iter().map(|word| word.trim_matches('"')).collect();
+    let expected: Vec<_> = (expected.iter().map(|word| word.trim_matches('"')))
+        .filter(|word| !matches!(*word, "unknown" | "skipped"))
+        .collect();
     let (before, text) = (
         source[..at(span.start)].trim_end(),
         &source[at(span.start)..at(span.end)],
@@ -76,6 +99,7 @@ pub(super) fn explain(error: ParseError<u32, Token, Box<Fault>>, source: &str, b
         "" | "fn" | "struct" if wants("discard") => "a block above may lack its `}`",
         "let" if wants("struct") => "outside a function, write `const`",
         ";" if wants("}") && wants(",") => "the members of a struct end with `,`",
+        "[" if wants("=") && wants(";") => "an array's type is written `array<f32, 4>`",
         "++" | "--" => "this stands only after a variable, as a statement of its own",
         _ if wants(";") && !wants("a name") && is_on_new_line => "the line before may lack its `;`",
         _ if wants("+=") && text.starts_with(char::is_alphabetic) => DECLARATION,
@@ -85,6 +109,20 @@ pub(super) fn explain(error: ParseError<u32, Token, Box<Fault>>, source: &str, b
         _ => return fault,
     };
     fault.help(help)
+}
+
+/// The error for the character that `text` starts with.
+fn stray_character(span: Span, text: &str) -> Fault {
+    let shown = match text.chars().next().unwrap_or_default() {
+        '@' => return Fault::new(span, "expected the name of an attribute after `@`"),
+        c if c.is_ascii_graphic() || c.is_alphanumeric() => format!("`{c}`"),
+        c => format!("U+{:04X}", u32::from(c)),
+    };
+    let fault = Fault::new(span, format!("unexpected character {shown}"));
+    if text.starts_with('?') {
+        return fault.help("WGSL has no `?:`: write `select(if_false, if_true, condition)`");
+    }
+    fault
 }
 
 /// The error for a name that stands where a declaration should start.

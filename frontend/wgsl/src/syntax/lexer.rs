@@ -10,7 +10,7 @@ use crate::fault::Fault;
 use crate::limits;
 use crate::span::Span;
 
-type Spanned = (u32, Token, u32);
+pub(super) type Spanned = (u32, Token, u32);
 
 /// Whether each byte is an ASCII letter, digit or underscore.
 const IN_WORD: [bool; 256] = {
@@ -89,7 +89,7 @@ impl<'a> Lexer<'a> {
             self.tokens += 1;
             if self.tokens > limits::TOKENS {
                 let message = format!("the module has more than {} tokens", limits::TOKENS);
-                return Err(Fault::new(span, message).into());
+                return Err(Fault::new(span, message).fatal().into());
             }
             if matches!(token, Token::Semicolon | Token::OpenBrace) {
                 return Ok(());
@@ -126,7 +126,9 @@ impl<'a> Lexer<'a> {
     #[inline]
     fn token(&mut self, byte: u8) -> Result<Token, Box<Fault>> {
         if matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80..) {
-            let word = self.word()?;
+            let Some(word) = self.word() else {
+                return Ok(self.invalid());
+            };
             return Ok(
                 Token::keyword(word).unwrap_or_else(|| Token::Ident(self.facts.symbol(word)))
             );
@@ -168,12 +170,13 @@ impl<'a> Lexer<'a> {
             b'<' => self.less(),
             b'>' => self.greater(),
             b'#' => self.placeholder().ok_or_else(|| self.preprocessor())?,
-            _ => return Err(self.stray(self.at - 1).into()),
+            b'"' => self.text().unwrap_or(Token::Invalid),
+            _ => Token::Invalid,
         })
     }
 
     #[inline(always)]
-    fn word(&mut self) -> Result<&'a str, Box<Fault>> {
+    fn word(&mut self) -> Option<&'a str> {
         let (text, start) = (self.text, self.at);
         let rest = &text.as_bytes()[start..];
         self.at += rest
@@ -189,11 +192,28 @@ impl<'a> Lexer<'a> {
                 self.at += c.len_utf8();
             }
         }
-        if self.at == start {
-            Err(self.stray(start).into())
-        } else {
-            Ok(&text[start..self.at])
-        }
+        (self.at > start).then(|| &text[start..self.at])
+    }
+
+    /// Takes one character that starts no token.
+    fn invalid(&mut self) -> Token {
+        self.at = self.text.ceil_char_boundary(self.at + 1);
+        Token::Invalid
+    }
+
+    /// Takes the rest of a string that ends on its line.
+    fn text(&mut self) -> Option<Token> {
+        /// Each `"` that ends no string costs a search.
+        const LONGEST: usize = 4096;
+        let mut is_escaped = false;
+        let mut rest = self.text[self.at..].char_indices().take(LONGEST);
+        let (length, last) = rest.find(|&(_, c)| {
+            let ends = c == '"' && !is_escaped || is_line_break(c);
+            is_escaped = c == '\\' && !is_escaped;
+            ends
+        })?;
+        (last == '"').then(|| self.at += length + 1)?;
+        Some(Token::Text)
     }
 
     /// Takes all that could belong to a number. Its form is checked when its value is read.
@@ -212,9 +232,13 @@ impl<'a> Lexer<'a> {
     }
 
     fn attribute(&mut self) -> Result<Token, Box<Fault>> {
+        let after = self.at;
         self.eat(b'!');
         self.skip()?;
-        let word = self.word()?;
+        let Some(word) = self.word() else {
+            self.at = after;
+            return Ok(Token::Invalid);
+        };
         let name = self.facts.symbol(word);
         // `@else (*p) = 1;` has no arguments.
         let is_call = word != "else" && self.next_byte() == Some(b'(');
@@ -308,26 +332,6 @@ impl<'a> Lexer<'a> {
         self.candidates.clear();
         self.depth = 0;
         token
-    }
-
-    fn stray(&mut self, start: usize) -> Fault {
-        let Some(c) = self.text[start..].chars().next() else {
-            return Fault::new(
-                self.span(start),
-                "expected a name, found the end of the file",
-            );
-        };
-        self.at = start + c.len_utf8();
-        let shown = if c.is_ascii_graphic() || c.is_alphanumeric() {
-            format!("`{c}`")
-        } else {
-            format!("U+{:04X}", u32::from(c))
-        };
-        let fault = Fault::new(self.span(start), format!("unexpected character {shown}"));
-        if c == '?' {
-            return fault.help("WGSL has no `?:`: write `select(if_false, if_true, condition)`");
-        }
-        fault
     }
 
     /// `##NAME##`, which a host such as Bevy replaces with a texel format, is read as a name.

@@ -6,6 +6,7 @@ mod conditions;
 mod errors;
 mod lexer;
 pub(crate) mod operator;
+mod recovery;
 mod token;
 pub(crate) mod trivia;
 
@@ -22,52 +23,124 @@ use crate::fault::Fault;
 use ast::{Ast, Unit};
 use builder::Builder;
 use conditions::Conditions;
-use lexer::Lexer;
+use lexer::{Lexer, Spanned};
+use token::Token;
 
-/// Parses `source`, which starts at the offset `base`, into `ast`.
+/// Parses `source`, which starts at the offset `base`, into `ast`. Only text that cannot be read to
+/// its end gives no unit.
 pub(crate) fn parse(
     source: &str,
     base: u32,
     ast: &mut Ast,
     facts: &mut Facts,
     host: &dyn Host,
-) -> Result<Unit, Fault> {
+) -> Result<Unit, Vec<Fault>> {
     // About what large shaders need: growing copies, while room to spare costs pages.
     ast.exprs.reserve(source.len() / 8);
     ast.stmts.reserve(source.len() / 48);
     facts.expect_symbols(source.len().min(1 << 20) / 64);
-    let names = ["if", "elif", "else"].map(|name| facts.symbol(name));
-    let diagnostic = facts.symbol("diagnostic");
-    let (disabled, faults) = Default::default();
-    let mut lexer = Lexer::new(source, base, facts, ast.tokens);
-    let conditions = Conditions {
-        host,
+    let parser = Parser {
         source,
         base,
-        names,
-        disabled,
-        faults,
+        host,
+        conditions: ["if", "elif", "else"].map(|name| facts.symbol(name)),
+        diagnostic: facts.symbol("diagnostic"),
     };
-    let mut builder = Builder::new(ast, conditions, diagnostic);
-    let parsed = grammar::UnitParser::new().parse(&mut builder, &mut lexer);
-    builder.ast.tokens = lexer.tokens;
-    let Conditions {
-        mut disabled,
-        faults,
-        ..
-    } = builder.conditions;
-    if let Some(fault) = faults.into_iter().next() {
-        return Err(fault);
+    let (earlier, breaches) = (ast.tokens, ast.breaches.len());
+    let mut lexer = Lexer::new(source, base, facts, earlier);
+    if let Ok(unit) = parser.run(ast, &mut lexer) {
+        ast.tokens = lexer.tokens;
+        let comments = lexer.comments;
+        return Ok(Unit { comments, ..unit });
     }
-    parsed.map_err(|error| errors::explain(error, source, base))?;
-    disabled.sort_unstable_by_key(|span| span.start);
-    disabled.dedup_by(|inner, outer| inner.end <= outer.end);
-    Ok(Unit {
-        items: builder.items,
-        disabled,
-        disabled_imports: builder.disabled_imports,
-        comments: lexer.comments,
-    })
+    ast.breaches.truncate(breaches);
+    let mut lexer = Lexer::new(source, base, facts, earlier);
+    let tokens = lexer.by_ref().collect::<Result<_, _>>();
+    let tokens = tokens.map_err(|fault| vec![*fault])?;
+    let run =
+        |ast: &mut Ast, tokens: &mut dyn Iterator<Item = Spanned>| parser.run(ast, tokens.map(Ok));
+    let probe =
+        |tokens: &mut dyn Iterator<Item = Spanned>| run(&mut Ast::default(), tokens).map(drop);
+    let (tokens, faults) = recovery::repair(tokens, (source, base), probe)?;
+    let unit = run(ast, &mut tokens.into_iter());
+    let mut unit = unit.map_err(|error| vec![errors::explain(error, source, base)])?;
+    (ast.tokens, unit.comments) = (lexer.tokens, lexer.comments);
+    unit.faults.extend(faults);
+    Ok(unit)
+}
+
+struct Parser<'a> {
+    source: &'a str,
+    base: u32,
+    host: &'a dyn Host,
+    /// The symbols of `if`, `elif` and `else`.
+    conditions: [Symbol; 3],
+    diagnostic: Symbol,
+}
+
+impl Parser<'_> {
+    /// Parses up to the first token that the grammar has no place for.
+    fn run(
+        &self,
+        ast: &mut Ast,
+        tokens: impl Iterator<Item = Result<Spanned, Box<Fault>>>,
+    ) -> Result<Unit, recovery::Error> {
+        let conditions = Conditions {
+            host: self.host,
+            source: self.source,
+            base: self.base,
+            names: self.conditions,
+            disabled: Vec::new(),
+            faults: Vec::new(),
+        };
+        let mut builder = Builder::new(ast, conditions, self.diagnostic);
+        grammar::UnitParser::new().parse(&mut builder, tokens)?;
+        let Conditions {
+            mut disabled,
+            faults,
+            ..
+        } = builder.conditions;
+        disabled.sort_unstable_by_key(|span| span.start);
+        disabled.dedup_by(|inner, outer| inner.end <= outer.end);
+        Ok(Unit {
+            items: builder.items,
+            disabled,
+            disabled_imports: builder.disabled_imports,
+            comments: Vec::new(),
+            faults,
+        })
+    }
+}
+
+/// A name in text that does not parse.
+pub(crate) struct Mention {
+    pub name: Symbol,
+    /// Whether it stands as a name that is being declared does.
+    pub is_declared: bool,
+}
+
+/// The names in text that does not parse, but for those of members.
+pub(crate) fn mentions(text: &str, facts: &mut Facts) -> Vec<Mention> {
+    use Token::*;
+    let tokens = Lexer::new(text, 0, facts, 0).map_while(Result::ok);
+    let tokens = tokens.map(|(_, token, _)| token);
+    let padded: Vec<_> = [Semicolon]
+        .into_iter()
+        .chain(tokens)
+        .chain([Semicolon])
+        .collect();
+    let mention = |around: &[Token]| match *around {
+        [before, Ident(name), after] if before != Dot => Some(Mention {
+            name,
+            is_declared: after == Colon
+                || matches!(
+                    before,
+                    Let | Var | Const | Override | Fn | Struct | Alias | TemplateEnd
+                ),
+        }),
+        _ => None,
+    };
+    padded.windows(3).filter_map(mention).collect()
 }
 
 /// The names in a stretch of text that has been parsed before.
@@ -75,7 +148,7 @@ pub(crate) fn names_in<'a>(text: &'a str, facts: &'a mut Facts) -> impl Iterator
     Lexer::new(text, 0, facts, 0)
         .map_while(Result::ok)
         .filter_map(|(_, token, _)| match token {
-            token::Token::Ident(name) => Some(name),
+            Token::Ident(name) => Some(name),
             _ => None,
         })
 }

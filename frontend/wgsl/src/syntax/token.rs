@@ -8,6 +8,14 @@ use super::operator::BinaryOp;
 pub(crate) enum Token {
     Ident(Symbol),
     Number,
+    /// A string, which only `debugPrintf` takes.
+    Text,
+    /// What is no token.
+    Invalid,
+    /// Stands for an operand or a type that is not known.
+    Unknown,
+    /// Stands for statements, declarations or parameters that are not known.
+    Skipped,
     /// `@name` with no arguments.
     Attribute(Symbol),
     /// `@name` before a `(`.

@@ -90,8 +90,7 @@ fn what_is_not_known_has_no_value() {
         "1 << 64",
         "TILE[2]",
         "0x7fffffffffffffff + 1",
-        "u32(0.1 * 30.0)",
-        "u32(log2(48.0))",
+        "u32(sqrt(-1.0))",
     ];
     for expression in cases {
         assert_eq!(int(expression), None, "{expression}");

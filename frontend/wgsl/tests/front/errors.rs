@@ -163,7 +163,7 @@ fn a_misused_name_says_what_was_wanted() {
         ("_ = u32;", "[u32] expected a value, but `u32` is not one"),
         (
             "let a = 1; var b: a;",
-            "[a] expected a type, but `a` is not one",
+            "[a] expected a type, but `a` is not one [a] it is declared here",
         ),
         ("_ = vec3f().w;", "[w] a `vec3` has no component `w`"),
         (
@@ -171,8 +171,8 @@ fn a_misused_name_says_what_was_wanted() {
             "[vec3] expected a type in `<…>`, as in `vec3<f32>`",
         ),
         (
-            "f(1);",
-            "[f(1)] `f` takes 0 arguments, but is given 1 [f] it is declared here",
+            "g(1); } fn g() {",
+            "[g(1)] `g` takes 0 arguments, but is given 1 [g] it is declared here",
         ),
         (
             "let a = 1; a = 2;",

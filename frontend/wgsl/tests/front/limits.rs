@@ -130,5 +130,6 @@ fn wildcards_and_errors_are_counted() {
     let said = errors(&numbered(1_000, |n| format!("import package::m{n}::*;")));
     assert_eq!(said, "[m256] the module has more than 256 imports with `*`");
     let said = errors(&numbered(1_000, |n| format!("const a{n} = unknown{n};")));
-    assert_eq!(said.lines().count(), 20);
+    assert_eq!(said.lines().count(), 101);
+    assert!(said.ends_with("more than 100 errors, and the others are not shown"));
 }

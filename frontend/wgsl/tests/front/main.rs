@@ -28,7 +28,7 @@ fn lower(text: &str) -> Module {
 #[track_caller]
 fn accepted(lowered: Result<Module, Vec<InputError>>) -> Module {
     match lowered {
-        Ok(module) => module,
+        Ok(module) if module.errors.is_empty() => module,
         refused => panic!("{}", refusal(refused)),
     }
 }
@@ -84,6 +84,7 @@ fn refusal(lowered: Result<Module, Vec<InputError>>) -> String {
         line.extend(notes.map(|(note, at)| format!(" [{}] {note}", at.text())));
         line
     };
-    let errors = lowered.err().expect("the module is refused");
+    let errors = lowered.map_or_else(|errors| errors, |module| module.errors);
+    assert!(!errors.is_empty(), "the module has no error");
     errors.into_iter().map(line).collect::<Vec<_>>().join("\n")
 }

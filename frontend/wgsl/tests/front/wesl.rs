@@ -58,7 +58,7 @@ const MODULES: [(&str, &str); 15] = [
         "package/pong",
         "import package::ping::a; public import package::ping::lost; const b = a + 1;",
     ),
-    ("package/broken", "const a = ;"),
+    ("package/broken", "const a = ; const b = 1;"),
     ("package/flagged", "@if(OFF) const extra = 1;"),
     ("up2/noise", "const SEED = 7;"),
     ("maths/consts", "const POWER = 3;"),
@@ -303,7 +303,7 @@ fn a_faulty_import_is_one_error() {
 
 #[test]
 fn an_error_in_an_import_points_into_its_file() {
-    let errors = lower("fn f() { package::light::spare(); }").err().unwrap();
+    let errors = lower("fn f() { package::light::spare(); }").unwrap().errors;
     let place = errors[0].location.as_ref().unwrap();
     assert_eq!(
         (&*place.source.name, place.text()),

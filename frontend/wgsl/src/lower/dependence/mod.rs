@@ -168,7 +168,21 @@ impl Walk<'_, '_> {
                 let value = value.map(|value| self.value(value));
                 self.flow.leave(self.out.facts, at, value);
             }
+            StmtKind::Unknown => {
+                let program = self.out.program;
+                let range = &program.stmts[id].assigned;
+                for &root in &program.assigned[range.start as usize..range.end as usize] {
+                    self.forget(at, root);
+                }
+            }
             StmtKind::Continuing(_) | StmtKind::Discard | StmtKind::ConstAssert(_) => {}
+        }
+    }
+
+    /// Something unknown at `at` may have given `root` any value.
+    fn forget(&mut self, at: Node, root: VarId) {
+        if let Some(local) = self.locals[root] {
+            self.flow.forget(self.out.facts, at, local);
         }
     }
 

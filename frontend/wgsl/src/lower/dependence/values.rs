@@ -28,6 +28,15 @@ impl Walk<'_, '_> {
             (ExprKind::Call(_, arguments), Meaning::Call(callee)) => {
                 self.nested(|this| this.call(node, callee, arguments));
             }
+            (ExprKind::Call(_, arguments), Meaning::Unknown) => {
+                for argument in program.ast.items(arguments) {
+                    self.nested(|this| this.value(argument));
+                    if let Some(view) = program.exprs[argument].pointer() {
+                        self.forget(node, view.root);
+                    }
+                }
+                self.out.facts.depends(node, self.flow.control());
+            }
             (ExprKind::Call(_, arguments), meaning) => {
                 self.operands(node, program.ast.items(arguments));
                 if arguments.is_empty() {
