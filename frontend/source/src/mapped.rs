@@ -137,6 +137,28 @@ impl Mapped {
         }
     }
 
+    /// Whether some of the text was made from the start of `place`.
+    pub fn draws_on(&self, place: &Location) -> bool {
+        self.pieces_at(place).next().is_some()
+    }
+
+    /// Whether `place` is in a text that other shaders may use too.
+    pub fn borrows(&self, place: &Location) -> bool {
+        self.pieces_at(place)
+            .any(|piece| piece.strand.site.is_some())
+    }
+
+    fn pieces_at(&self, place: &Location) -> impl Iterator<Item = &Piece> {
+        self.pieces.iter().filter(|piece| {
+            piece.span.contains(&place.span.start) && piece.strand.file.name == place.source.name
+        })
+    }
+
+    /// Whether this is a whole file as it stands.
+    pub(crate) fn is_file(&self) -> bool {
+        Arc::ptr_eq(&self.source, &self.pieces[0].strand.file)
+    }
+
     /// Whether the byte at `offset` comes from a text that other shaders may use too.
     pub fn is_borrowed(&self, offset: usize) -> bool {
         self.pieces_in(&(offset..offset))[0].strand.site.is_some()
