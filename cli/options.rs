@@ -19,7 +19,7 @@ pub struct Options {
     #[arg(long, value_name = "PATH")]
     pub rules: Vec<PathBuf>,
 
-    /// Set a flag for WESL's `@if`, or a host constant
+    /// Set a flag for `@if` and `#if`, or the value of a name
     #[arg(long, value_name = "FLAG[=VALUE]")]
     define: Vec<Define>,
 

@@ -52,7 +52,7 @@ enum Format {
 
 pub fn run(args: Args) -> Outcome {
     let Args {
-        target,
+        mut target,
         fact,
         line,
         depth,
@@ -69,6 +69,7 @@ pub fn run(args: Args) -> Outcome {
             "findings in naga IR and binary SPIR-V have no line: name a fact, such as `unused_type(_)`",
         ));
     }
+    target.near = line;
     let select = |ruleset: &Ruleset| match &fact {
         Some(fact) => {
             // A fact that cannot be read selects nothing, and is refused below.

@@ -40,7 +40,7 @@ pub fn run(args: Args) -> Outcome {
     let workspace = args.options.workspace(Levels::default());
     let input = options::input(&args.input, args.stdin_name.as_deref())?;
     let select = |ruleset: &Ruleset| ruleset.rules.select_all();
-    open_module(&workspace, &input, None, select, |inquiry| {
+    open_module(&workspace, &input, None, None, select, |inquiry| {
         export(inquiry, &args.output_dir)
     })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use shadelog_driver::analysis::{self, Subject, Timings};
 use shadelog_driver::diagnostic::Diagnostic;
 use shadelog_driver::expectations::Expectations;
-use shadelog_driver::input::{self, Exclude, Form, Input, Provenance};
+use shadelog_driver::input::{self, Document, Exclude, Form, Input, Provenance};
 use shadelog_driver::outcome::{Failure, Outcome, Status};
 use shadelog_driver::project::{self, Levels, Workspace};
 use shadelog_driver::text::count;
@@ -80,7 +80,7 @@ fn suites(
     let mut suites: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for input in found.inputs {
         let rules = match input.provenance {
-            Provenance::Walked if Form::of(&input.path) != Some(Form::Wgsl) => continue,
+            Provenance::Walked if !is_fixture(&input) => continue,
             Provenance::Walked => {
                 project::rule_files_in(&Disk, input.path.parent().unwrap_or(Path::new("")))?
             }
@@ -95,6 +95,17 @@ fn suites(
         faults.extend(Failure::message("found no shaders to test").0);
     }
     Ok(suites)
+}
+
+/// Whether a search for fixtures finds `input`. A program is one only if it expects something.
+fn is_fixture(input: &Input) -> bool {
+    match Form::of(&input.path) {
+        Some(Form::Host(_)) => matches!(
+            input.read(&Disk),
+            Ok(Document::Host(source, _)) if source.text.contains("// expect:")
+        ),
+        form => form == Some(Form::Wgsl),
+    }
 }
 
 /// How many findings `input` expects, and where it is wrong.

@@ -1,10 +1,12 @@
 //! Opens what is asked about: a module with its project's rules, or a plain program.
 
 use std::collections::HashSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use shadelog_driver::analysis::Subject;
-use shadelog_driver::input::Input;
+use shadelog_driver::diagnostic::{Diagnostic, Extent, Place};
+use shadelog_driver::input::{Document, Input};
 use shadelog_driver::outcome::Outcome;
 use shadelog_driver::project::{Ruleset, Workspace, rule_files_in};
 use shadelog_native::Disk;
@@ -28,6 +30,10 @@ pub struct Target {
     /// The path that standard input stands for
     #[arg(long, value_name = "PATH")]
     stdin_name: Option<PathBuf>,
+
+    /// The line that picks one of the shaders in a program's strings.
+    #[arg(skip)]
+    pub near: Option<usize>,
 }
 
 impl Target {
@@ -49,7 +55,14 @@ impl Target {
         let extension = self.input.extension().unwrap_or_default();
         if !extension.eq_ignore_ascii_case("dl") {
             let input = options::input(&self.input, self.stdin_name.as_deref())?;
-            return open_module(&options.workspace(levels), &input, query, select, ask);
+            return open_module(
+                &options.workspace(levels),
+                &input,
+                self.near,
+                query,
+                select,
+                ask,
+            );
         }
         let mut files = vec![self.input.clone()];
         for path in options.rules {
@@ -72,6 +85,7 @@ impl Target {
 pub fn open_module(
     workspace: &Workspace,
     input: &Input,
+    line: Option<usize>,
     query: Option<&str>,
     select: impl FnOnce(&Ruleset) -> Selection,
     ask: impl FnOnce(&mut Inquiry) -> Outcome,
@@ -85,10 +99,27 @@ pub fn open_module(
         return Err(unknown.into());
     }
     let selection = select(&ruleset);
-    let module = subject.lower(selection.wanted())?;
+    let near = match (&subject.document, line) {
+        (Document::Host(source, _), Some(line)) => Some(line_span(&source.text, line)),
+        (Document::Host(_, strings), None) if strings.shaders.len() > 1 => {
+            let place = Place::At(strings.shaders[1].locate(0..0));
+            let reason = "only the first shader of the file is looked at, not this or later ones";
+            terminal::aside(&[Diagnostic::not_analysed(place, Extent::Part, reason)]);
+            None
+        }
+        _ => None,
+    };
+    let module = subject.lower_at(near, selection.wanted())?;
     let mut analysis = Analysis::new(&ruleset.rules, &selection, module);
     let row_limit = workspace.options.row_limit;
     analysis.database_mut().set_row_limit(row_limit);
     let rows = Rows::Module(analysis.into(), &ruleset);
     ask(&mut Inquiry::new(ruleset.rules.program(), rows))
+}
+
+/// The bytes of the line `number`, counted from 1.
+fn line_span(text: &str, number: usize) -> Range<usize> {
+    let mut lengths = text.split_inclusive('\n').map(str::len);
+    let start: usize = lengths.by_ref().take(number.saturating_sub(1)).sum();
+    start..start + lengths.next().unwrap_or(1) - 1
 }

@@ -24,7 +24,7 @@ pub struct Expectations {
 impl Expectations {
     /// Reads the comments of `document`, which may name only `lints`.
     pub fn read(document: &Document, lints: &[&str]) -> Result<Self, Failure> {
-        let Document::Wgsl(source) = document else {
+        let (Document::Wgsl(source) | Document::Host(source, _)) = document else {
             let place = Place::File(document.name().to_owned());
             return Err(Diagnostic::invalid(place, "only WGSL and WESL can be tested").into());
         };

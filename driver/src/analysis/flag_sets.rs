@@ -10,7 +10,7 @@ type Found = Result<Vec<Diagnostic>, Failure>;
 /// them names those that it does.
 pub fn under_each<'a>(
     sets: &'a [FlagSet],
-    analyse: impl Fn(&'a FlagSet) -> (Found, ProjectHost<'a>),
+    mut analyse: impl FnMut(&'a FlagSet) -> (Found, ProjectHost<'a>),
 ) -> Vec<Diagnostic> {
     // Sets that differ only in flags which the module never asks about share one analysis.
     let mut runs: Vec<(Found, ProjectHost)> = Vec::new();

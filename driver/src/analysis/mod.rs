@@ -1,6 +1,7 @@
 //! Takes inputs through their front end and their project's rules, to diagnostics.
 
 mod batch;
+mod doubts;
 pub mod findings;
 mod flag_sets;
 mod linking;

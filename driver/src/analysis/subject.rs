@@ -1,5 +1,6 @@
 //! One file, from its contents to its diagnostics.
 
+use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -12,15 +13,15 @@ use crate::diagnostic::{Diagnostic, Place};
 use crate::files::RealPath;
 use crate::input::Document;
 use crate::outcome::Failure;
-use crate::project::{FlagSet, Project, ProjectHost, Workspace};
+use crate::project::{Defines, Project, ProjectHost, Workspace};
 use crate::workers::with_full_stack;
 
 /// A module, in its project.
 pub struct Subject<'a> {
-    workspace: &'a Workspace,
+    pub(super) workspace: &'a Workspace,
     /// What configures it.
     pub project: Arc<Project>,
-    file: RealPath,
+    pub(crate) file: RealPath,
     /// Its contents, which need not be those of its file.
     pub document: Document,
 }
@@ -41,27 +42,84 @@ impl<'a> Subject<'a> {
         })
     }
 
-    /// Everything there is to say about the module, under each of its project's sets of flags.
+    /// Everything there is to say about the file, under each of its project's sets of flags.
     pub fn diagnostics(&self, detail: Option<Detail>, timings: &Timings) -> Vec<Diagnostic> {
-        let sets = self.workspace.flag_sets(&self.project, &self.file);
-        let mut found = flag_sets::under_each(&sets, |set| {
-            let host = self.host(set);
-            let found = self.shielded(|| self.findings(&host, detail, timings));
-            (found, host)
-        });
+        let (mut found, is_incomplete) = self.alone(detail, timings);
+        if is_incomplete && matches!(self.document, Document::Wgsl(_)) {
+            self.judge_within_wholes(&mut found, detail, timings);
+        }
+        if let Document::Host(_, strings) = &self.document {
+            found.extend(strings.skipped.iter().cloned().map(Diagnostic::skipped));
+        }
         self.workspace.settle(&self.project, &mut found);
         found
     }
 
-    /// The facts of the whole module, under the first of its project's sets of flags.
-    pub fn lower(&self, wanted: Wanted) -> Result<Module, Failure> {
+    /// The diagnostics of its modules, and whether any of them is faulty or lacks a name.
+    pub(super) fn alone(
+        &self,
+        detail: Option<Detail>,
+        timings: &Timings,
+    ) -> (Vec<Diagnostic>, bool) {
         let sets = self.workspace.flag_sets(&self.project, &self.file);
-        let module = self.lower_with(&self.host(&sets[0]), wanted)?;
+        let (mut found, mut has_gaps) = (Vec::new(), false);
+        for nth in 0..self.document.modules() {
+            let mut unset = Vec::new();
+            found.extend(flag_sets::under_each(&sets, |set| {
+                let (mut found, host) = self.run(nth, &set.defines, detail, timings);
+                let (Ok(all) | Err(Failure(all))) = &mut found;
+                self.doubt_errors(nth, &set.defines, &host, all);
+                has_gaps |= !host.log().gaps.is_empty();
+                unset.extend(host.unset_flags());
+                (found, host)
+            }));
+            found.extend(self.untried_flags(unset));
+        }
+        let is_incomplete = has_gaps || found.iter().any(Diagnostic::is_refusal);
+        (found, is_incomplete)
+    }
+
+    /// The facts of the whole module, under the first of its project's sets of flags. Of a program's
+    /// shaders, that is the first.
+    pub fn lower(&self, wanted: Wanted) -> Result<Module, Failure> {
+        self.lower_at(None, wanted)
+    }
+
+    /// The same, for the shader that has some of the file's bytes `near`, if one does.
+    pub fn lower_at(&self, near: Option<Range<usize>>, wanted: Wanted) -> Result<Module, Failure> {
+        let nth = match (&self.document, near) {
+            (Document::Host(_, strings), Some(near)) => strings.shaders.iter().position(|text| {
+                let stretches = text.stretches(0..text.text().len());
+                stretches
+                    .iter()
+                    .any(|it| it.span.start <= near.end && near.start <= it.span.end)
+            }),
+            _ => None,
+        };
+        let sets = self.workspace.flag_sets(&self.project, &self.file);
+        let mut host = self.host(&sets[0].defines);
+        let module = self.lower_with(nth.unwrap_or(0), &mut host, wanted)?;
         if module.errors.is_empty() {
             Ok(module)
         } else {
             Err(Failure::refusal(self.document.name(), module.errors))
         }
+    }
+
+    /// The findings of the module `nth` under `defines`, and the host that has served it.
+    pub(crate) fn run<'b>(
+        &'b self,
+        nth: usize,
+        defines: &'b Defines,
+        detail: Option<Detail>,
+        timings: &Timings,
+    ) -> (Result<Vec<Diagnostic>, Failure>, ProjectHost<'b>) {
+        let mut host = self.host(defines);
+        let mut found = self.shielded(|| self.findings(nth, &mut host, detail, timings));
+        let (Ok(all) | Err(Failure(all))) = &mut found;
+        all.retain(|finding| !host.excuses(finding));
+        all.extend(host.notices());
+        (found, host)
     }
 
     /// Runs `work`. A fault of ours fails this module alone, not the run or the editor's server.
@@ -73,9 +131,10 @@ impl<'a> Subject<'a> {
         })
     }
 
-    fn findings(
-        &self,
-        host: &ProjectHost,
+    fn findings<'b>(
+        &'b self,
+        nth: usize,
+        host: &mut ProjectHost<'b>,
         detail: Option<Detail>,
         timings: &Timings,
     ) -> Result<Vec<Diagnostic>, Failure> {
@@ -87,20 +146,25 @@ impl<'a> Subject<'a> {
             timings,
         };
         let wanted = job.ruleset.selection.wanted();
-        let module = timings.time(Phase::Lower, || self.lower_with(host, wanted))?;
+        let module = timings.time(Phase::Lower, || self.lower_with(nth, host, wanted))?;
         Ok(timings.time(Phase::Evaluate, || findings::of_module(&job, module)))
     }
 
     /// Every module is made here, so its places are from here on those that are reported.
-    fn lower_with(&self, host: &ProjectHost, wanted: Wanted) -> Result<Module, Failure> {
-        let mut module = self.document.lower(host, wanted)?;
+    fn lower_with<'b>(
+        &'b self,
+        nth: usize,
+        host: &mut ProjectHost<'b>,
+        wanted: Wanted,
+    ) -> Result<Module, Failure> {
+        let mut module = self.document.lower(nth, host, wanted)?;
         for &(limit, value) in &self.project.config.limits {
             module.facts.configured_limit(limit, value);
         }
         Ok(module)
     }
 
-    fn host<'b>(&'b self, set: &'b FlagSet) -> ProjectHost<'b> {
-        ProjectHost::new(self.workspace, &self.project, &self.file, &set.defines)
+    fn host<'b>(&'b self, defines: &'b Defines) -> ProjectHost<'b> {
+        ProjectHost::new(self.workspace, &self.project, &self.file, defines)
     }
 }

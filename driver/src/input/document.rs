@@ -3,18 +3,22 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use shadelog_facts::{Module, Source, Wanted};
+use shadelog_facts::{InputError, Module, Source, Wanted};
 use shadelog_naga::Encoding;
-use shadelog_wgsl::Host;
+use shadelog_source::Mapped;
+use shadelog_source::strings::{self, Language};
 
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files::read;
 use crate::outcome::Failure;
+use crate::project::ProjectHost;
 
 /// The contents of an input.
 pub enum Document {
     /// WGSL or WESL.
     Wgsl(Arc<Source>),
+    /// A program in another language, and the shaders in its strings.
+    Host(Arc<Source>, strings::Found),
     /// naga IR.
     Naga(Arc<Source>, Encoding),
     /// SPIR-V assembly.
@@ -28,12 +32,25 @@ pub enum Document {
     },
 }
 
+/// One shader of a document.
+#[derive(Clone, Copy)]
+pub(crate) enum Text<'a> {
+    File(&'a Arc<Source>),
+    /// With the named strings beside it.
+    String(&'a Mapped, &'a [(String, Mapped)]),
+}
+
 impl Document {
     /// The document of the given `form` that `bytes` hold.
     pub fn new(form: Form, name: &str, bytes: &[u8]) -> Result<Self, Failure> {
         let text = || read::decode(name, bytes);
         Ok(match form {
             Form::Wgsl => Self::Wgsl(text()?),
+            Form::Host(language) => {
+                let source = text()?;
+                let found = strings::extract(language, &source);
+                Self::Host(source, found)
+            }
             Form::NagaRon => Self::Naga(text()?, Encoding::Ron),
             Form::NagaJson => Self::Naga(text()?, Encoding::Json),
             Form::SpirvText => Self::SpirvText(text()?),
@@ -47,15 +64,37 @@ impl Document {
     /// What diagnostics call the input.
     pub fn name(&self) -> &str {
         match self {
-            Self::Wgsl(source) | Self::Naga(source, _) | Self::SpirvText(source) => &source.name,
+            Self::Wgsl(source)
+            | Self::Host(source, _)
+            | Self::Naga(source, _)
+            | Self::SpirvText(source) => &source.name,
             Self::SpirvBinary { name, .. } => name,
         }
     }
 
-    /// The facts of the module. Only WESL asks anything of `host`.
-    pub fn lower(&self, host: &dyn Host, wanted: Wanted) -> Result<Module, Failure> {
+    /// How many modules it holds.
+    pub fn modules(&self) -> usize {
+        match self {
+            Self::Host(_, found) => found.shaders.len(),
+            _ => 1,
+        }
+    }
+
+    /// The facts of its module `nth`. Only WGSL asks anything of `host`.
+    pub(crate) fn lower<'a>(
+        &'a self,
+        nth: usize,
+        host: &mut ProjectHost<'a>,
+        wanted: Wanted,
+    ) -> Result<Module, Failure> {
         let lowered = match self {
-            Self::Wgsl(source) => shadelog_wgsl::lower(source, host, wanted),
+            Self::Wgsl(source) => return host.lower(Text::File(source), wanted),
+            Self::Host(_, found) => match found.shaders.get(nth) {
+                Some(text) => return host.lower(Text::String(text, &found.chunks), wanted),
+                None => Err(vec![InputError::new(
+                    "no string of this file is a whole WGSL module",
+                )]),
+            },
             Self::Naga(source, encoding) => shadelog_naga::read(source, *encoding)
                 .and_then(|ir| shadelog_naga::lower(&source.name, &Arc::new(ir), wanted))
                 .map_err(|error| vec![error]),
@@ -65,10 +104,11 @@ impl Document {
         lowered.map_err(|errors| Failure::refusal(self.name(), errors))
     }
 
-    /// Whether this is meant as a module. A walk passes over the JSON and RON files that are not.
+    /// Whether this is meant as a module. A walk passes over the programs and data files that are not.
     pub fn is_module(&self) -> bool {
         match self {
             Self::Naga(source, _) => shadelog_naga::is_module(&source.text),
+            Self::Host(_, found) => !(found.shaders.is_empty() && found.skipped.is_empty()),
             Self::Wgsl(_) | Self::SpirvText(_) | Self::SpirvBinary { .. } => true,
         }
     }
@@ -79,6 +119,8 @@ impl Document {
 pub enum Form {
     /// WGSL or WESL.
     Wgsl,
+    /// A language whose strings may hold WGSL.
+    Host(Language),
     /// naga IR as RON.
     NagaRon,
     /// naga IR as JSON.
@@ -103,13 +145,14 @@ impl Form {
     pub fn of(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
         let mut known = EXTENSIONS.into_iter();
-        let (_, form) = known.find(|(other, _)| extension.eq_ignore_ascii_case(other))?;
-        Some(form)
+        let found = known.find(|(other, _)| extension.eq_ignore_ascii_case(other));
+        let host = || Language::of(extension.to_str()?).map(Self::Host);
+        found.map(|(_, form)| form).or_else(host)
     }
 
     /// Whether files of other kinds have the same extension.
     pub fn is_shared(self) -> bool {
-        matches!(self, Self::NagaRon | Self::NagaJson)
+        matches!(self, Self::Host(_) | Self::NagaRon | Self::NagaJson)
     }
 
     /// Says that the file `name` has no known extension.
@@ -117,7 +160,8 @@ impl Form {
         let known = EXTENSIONS.map(|(extension, _)| format!(".{extension}"));
         let message = "the extension does not say what kind of module this is";
         Diagnostic::invalid(Place::File(name.to_owned()), message).with_help(format!(
-            "shadelog reads {}; pipe any other file in, as `- --stdin-name NAME.wgsl`",
+            "shadelog reads {}, and strings in JavaScript, TypeScript, HTML, Rust, Python and C++; \
+             pipe any other file in, as `- --stdin-name NAME.wgsl`",
             known.join(", ")
         ))
     }

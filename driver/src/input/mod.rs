@@ -7,7 +7,10 @@ mod walk;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use document::Text;
 pub use document::{Document, Form};
+use shadelog_source::strings::may_hold_shader;
+pub(crate) use walk::all_below;
 pub use walk::{Exclude, Found, find};
 
 use crate::diagnostic::{Diagnostic, Extent, Place};
@@ -80,12 +83,20 @@ impl Input {
 
     /// Like [`Input::read`], but a file that a walk came upon may not be meant as a module.
     pub fn examine(&self, system: &dyn FileSystem) -> Result<Examined, Failure> {
-        let doubtful = |form: &Form| self.provenance == Provenance::Walked && form.is_shared();
+        // A hook names every program that has changed.
+        let doubtful = |form: &Form| {
+            matches!(form, Form::Host(_))
+                || (self.provenance == Provenance::Walked && form.is_shared())
+        };
         let Some(form) = Form::of(&self.path).filter(doubtful) else {
             return self.read(system).map(Examined::Module);
         };
         let bytes = match self.bytes(system) {
+            Ok(bytes) if matches!(form, Form::Host(_)) && !may_hold_shader(&bytes) => {
+                return Ok(Examined::Unrelated);
+            }
             Ok(bytes) => bytes,
+            Err(why) if self.provenance != Provenance::Walked => return Err(why),
             Err(why) => return Ok(self.skipped(Extent::Part, "may be a shader", why)),
         };
         Ok(match Document::new(form, &self.name, &bytes) {

@@ -1,12 +1,15 @@
 //! Finds the inputs that files and folders stand for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
+
+use shadelog_source::strings::{SKIPPED_FOLDERS, may_hold_shader};
 
 use super::ignores::Ignores;
 use super::{Form, Input, Provenance};
 use crate::diagnostic::Diagnostic;
 use crate::files::{Entry, Kind, RealPath, read};
+use crate::memo::lock;
 use crate::project::Workspace;
 use crate::workers::{self, Workers};
 
@@ -46,18 +49,17 @@ pub fn find(
         if input.provenance == Provenance::Named && files.is_folder(&input.path) {
             let real = files.locate_folder(&input.path);
             let path = input.path.strip_prefix(".").unwrap_or(&input.path);
-            level.push(Folder {
-                ignores: Ignores::above(files.system(), &real),
-                path: path.to_owned(),
-                real,
-            });
+            lock(&workspace.given_folders).push(real.clone());
+            level.push(Folder::top(workspace, path, real));
             found.folders.push(input.name);
         } else if !(exclude == Exclude::All && workspace.excludes(&files.locate(&input.path))) {
             found.inputs.push(input);
         }
     }
     while !level.is_empty() {
-        let listed = workers::map(workers, &level, |folder| folder.list(workspace, exclude));
+        let listed = workers::map(workers, &level, |folder| {
+            folder.list(workspace, exclude, Programs::WithShaders)
+        });
         level.clear();
         for (here, below) in listed {
             found.inputs.extend(here.inputs);
@@ -78,6 +80,35 @@ pub fn find(
     found
 }
 
+/// The shaders and all the programs below `top`, in order, and whether or not they are excluded.
+pub(crate) fn all_below(workspace: &Workspace, top: &RealPath) -> Vec<RealPath> {
+    /// A folder with more below it than this is no project.
+    const MOST_FOLDERS: usize = 50_000;
+    let mut pending = VecDeque::from([Folder::top(workspace, top, top.clone())]);
+    let mut all = Vec::new();
+    for _ in 0..MOST_FOLDERS {
+        let Some(folder) = pending.pop_front() else {
+            break;
+        };
+        let (here, below) = folder.list(workspace, Exclude::Nothing, Programs::All);
+        all.extend(
+            here.inputs
+                .iter()
+                .map(|it| workspace.files.locate(&it.path)),
+        );
+        pending.extend(below);
+    }
+    all.sort();
+    all
+}
+
+/// Which files of other languages a search finds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Programs {
+    All,
+    WithShaders,
+}
+
 /// A folder that is yet to be listed.
 struct Folder {
     /// As the user would spell it.
@@ -85,11 +116,27 @@ struct Folder {
     real: RealPath,
     /// What the folders around it say.
     ignores: Ignores,
+    /// Whether it holds installed packages, whose programs are not searched.
+    is_installed: bool,
 }
 
 impl Folder {
+    fn top(workspace: &Workspace, path: &Path, real: RealPath) -> Self {
+        Self {
+            ignores: Ignores::above(workspace.files.system(), &real),
+            path: path.to_owned(),
+            real,
+            is_installed: false,
+        }
+    }
+
     /// The inputs directly in this folder, and the folders to go on with.
-    fn list(&self, workspace: &Workspace, exclude: Exclude) -> (Found, Vec<Self>) {
+    fn list(
+        &self,
+        workspace: &Workspace,
+        exclude: Exclude,
+        programs: Programs,
+    ) -> (Found, Vec<Self>) {
         let (files, system) = (&workspace.files, workspace.files.system());
         let (mut found, mut below) = (Found::default(), Vec::new());
         let entries = system.list(&self.real).unwrap_or_else(|error| {
@@ -99,9 +146,11 @@ impl Folder {
         });
         let has = |name: &str| entries.iter().any(|entry| entry.name == name);
         let ignores = self.ignores.within(system, &self.real, has);
+        let mut bytes = Vec::new();
         for Entry { name, kind } in &entries {
-            let is_folder = *kind == Kind::Folder;
-            if !is_folder && Form::of(Path::new(name)).is_none() {
+            let (is_folder, form) = (*kind == Kind::Folder, Form::of(Path::new(name)));
+            let is_program = matches!(form, Some(Form::Host(_)));
+            if !is_folder && (form.is_none() || (is_program && self.is_installed)) {
                 continue;
             }
             let (path, real) = (self.path.join(name), self.real.join(name));
@@ -117,9 +166,18 @@ impl Folder {
                     real: files.enter(&path),
                     path,
                     ignores: ignores.clone(),
+                    is_installed: self.is_installed || SKIPPED_FOLDERS.iter().any(|it| name == it),
                 });
             } else if *kind == Kind::File || leads_to_file() {
-                found.inputs.push(Input::at(path, Provenance::Walked));
+                // Most programs hold no shader, and cost only this reading.
+                bytes.clear();
+                let is_unrelated = is_program
+                    && programs == Programs::WithShaders
+                    && system.read(&real, read::LIMIT, &mut bytes).is_ok()
+                    && !may_hold_shader(&bytes);
+                found
+                    .inputs
+                    .extend((!is_unrelated).then(|| Input::at(path, Provenance::Walked)));
             }
         }
         if !found.inputs.is_empty()

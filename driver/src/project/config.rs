@@ -1,12 +1,12 @@
 //! `shadelog.toml`
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use serde::Deserialize;
 use shadelog_facts::{Limit, Source};
-use shadelog_wgsl::HostValue;
+use shadelog_source::Value as Define;
 use toml::{Spanned, Value};
 
 use super::defines::Defines;
@@ -36,6 +36,8 @@ pub struct Config {
     /// Further defines for the files that match, in the order written.
     pub file_defines: Vec<(Gitignore, Defines)>,
     pub packages: BTreeMap<String, RealPath>,
+    /// What the host puts before the files that match, in the order written.
+    preludes: Vec<(Gitignore, Vec<RealPath>)>,
 }
 
 type Text = Spanned<String>;
@@ -55,6 +57,7 @@ struct Written {
     flag_sets: BTreeMap<String, Table<Value>>,
     file_defines: BTreeMap<Text, Table<Value>>,
     packages: Table<String>,
+    preludes: BTreeMap<Text, Vec<Text>>,
 }
 
 const KEYS: &[&str] = &[
@@ -68,12 +71,17 @@ const KEYS: &[&str] = &[
     "flag_sets",
     "file_defines",
     "packages",
+    "preludes",
 ];
 
 impl Config {
     /// Reads the configuration file at `path`, and reports all that is wrong with its values.
     pub fn load(path: &RealPath, files: &Files) -> Result<Self, Failure> {
-        let source = files.text(path)?;
+        Self::parse(files.text(path)?, path, files)
+    }
+
+    /// The same, as if that file held `source`.
+    pub fn parse(source: Arc<Source>, path: &RealPath, files: &Files) -> Result<Self, Failure> {
         let written: Written = toml_file::parse(&source, KEYS)?;
         let mut checker = Checker {
             source: &source,
@@ -95,6 +103,7 @@ impl Config {
                 .collect(),
             file_defines: checker.file_defines(&written.file_defines),
             packages: checker.packages(&written.packages),
+            preludes: checker.preludes(&written.preludes),
         };
         if checker.faults.is_empty() {
             Ok(config)
@@ -102,6 +111,42 @@ impl Config {
             Err(checker.faults.into())
         }
     }
+
+    /// The files that go before `file`. A prelude that matches gets those listed before it.
+    pub fn preludes_of(&self, file: &RealPath) -> Vec<RealPath> {
+        let matching = self
+            .preludes
+            .iter()
+            .filter(|(pattern, _)| matches(pattern, file));
+        let listed = matching
+            .flat_map(|(_, files)| files)
+            .take_while(|it| *it != file);
+        let mut seen = HashSet::new();
+        listed.filter(|it| seen.insert(*it)).cloned().collect()
+    }
+
+    pub fn is_prelude(&self, file: &RealPath) -> bool {
+        self.preludes.iter().any(|(_, files)| files.contains(file))
+    }
+
+    /// Whether the define `name` is given a value anywhere.
+    pub fn sets(&self, name: &str) -> bool {
+        let of_files = self.file_defines.iter().map(|(_, defines)| defines);
+        let mut all = self
+            .flag_sets
+            .values()
+            .chain(of_files)
+            .chain([&self.defines]);
+        all.any(|defines| defines.contains_key(name))
+    }
+}
+
+/// Whether `pattern` names `file`, or a folder around it.
+pub(super) fn matches(pattern: &Gitignore, file: &RealPath) -> bool {
+    file.starts_with(pattern.path())
+        && pattern
+            .matched_path_or_any_parents(&**file, false)
+            .is_ignore()
 }
 
 struct Checker<'a> {
@@ -180,11 +225,13 @@ impl Checker<'_> {
         let mut defines = Defines::new();
         for (name, written) in table {
             let value = match *written.get_ref() {
-                Value::Boolean(on) => HostValue::Bool(on),
-                Value::Integer(number) => HostValue::Int(number),
-                Value::Float(number) if number.is_finite() => HostValue::Float(number),
+                Value::Boolean(on) => Define::Bool(on),
+                Value::Integer(number) => Define::Int(number),
+                Value::Float(number) if number.is_finite() => Define::Float(number),
+                Value::String(ref text) if !text.trim().is_empty() => Define::of(text),
                 _ => {
-                    let message = format!("`{name}` must be `true`, `false` or a finite number");
+                    let message =
+                        format!("`{name}` must be `true`, `false`, a finite number or shader text");
                     self.fault(written, message);
                     continue;
                 }
@@ -202,6 +249,26 @@ impl Checker<'_> {
             Some((self.patterns(std::slice::from_ref(pattern))?, defines))
         };
         entries.into_iter().filter_map(check).collect()
+    }
+
+    fn preludes(&mut self, table: &BTreeMap<Text, Vec<Text>>) -> Vec<(Gitignore, Vec<RealPath>)> {
+        let mut entries: Vec<_> = table.iter().collect();
+        entries.sort_by_key(|(pattern, _)| pattern.span().start);
+        let mut preludes = Vec::new();
+        for (pattern, names) in entries {
+            let locate = |name: &Text| self.files.locate(&self.folder.join(name.get_ref()));
+            let files: Vec<_> = names.iter().map(locate).collect();
+            for (name, file) in names.iter().zip(&files) {
+                if !self.files.is_file(file) {
+                    self.fault(name, format!("there is no file `{name}`"));
+                }
+            }
+            preludes.extend(
+                self.patterns(std::slice::from_ref(pattern))
+                    .zip(Some(files)),
+            );
+        }
+        preludes
     }
 
     fn packages(&mut self, table: &Table<String>) -> BTreeMap<String, RealPath> {

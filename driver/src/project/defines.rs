@@ -1,12 +1,12 @@
-//! The flags and host constants of WESL.
+//! The flags and values that a host gives its shaders.
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use shadelog_wgsl::HostValue;
+use shadelog_source::Value;
 
-/// Values by name. Each serves both as a flag of `@if` and as `constants::NAME`.
-pub type Defines = BTreeMap<String, HostValue>;
+/// Values by name. Each serves as a flag, and as the value of its name.
+pub type Defines = BTreeMap<String, Value>;
 
 /// A choice of defines under which modules are analysed.
 #[derive(Clone, Debug, Default)]
@@ -17,23 +17,13 @@ pub struct FlagSet {
     pub defines: Defines,
 }
 
-/// Whether a flag with `value` is on.
-pub fn is_on(value: Option<HostValue>) -> bool {
-    match value {
-        None => false,
-        Some(HostValue::Bool(on)) => on,
-        Some(HostValue::Int(number)) => number != 0,
-        Some(HostValue::Float(number)) => number != 0.0,
-    }
-}
-
 /// A define that a client gives. It is written `NAME` or `NAME=VALUE`.
 #[derive(Clone, Debug)]
 pub struct Define {
     /// The flag or constant.
     pub name: String,
     /// Its value.
-    pub value: HostValue,
+    pub value: Value,
 }
 
 impl FromStr for Define {
@@ -44,11 +34,10 @@ impl FromStr for Define {
         if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
             return Err("the name must be an identifier");
         }
-        let float = text.parse().ok().filter(|float: &f64| float.is_finite());
-        let value = (text.parse().ok().map(HostValue::Bool))
-            .or(text.parse().ok().map(HostValue::Int))
-            .or(float.map(HostValue::Float))
-            .ok_or("the value must be `true`, `false` or a decimal number without a suffix")?;
+        if text.trim().is_empty() {
+            return Err("a value must follow `=`");
+        }
+        let value = Value::of(text);
         let name = name.to_owned();
         Ok(Self { name, value })
     }

@@ -1,16 +1,19 @@
 //! What surrounds an input: its configuration, its rules and the modules that it may import.
 
+pub(crate) mod assembly;
 mod config;
 mod defines;
 mod host;
 mod levels;
 mod manifest;
 mod ruleset;
+pub(crate) mod survey;
 mod toml_file;
 
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
+pub(crate) use defines::Defines;
 pub use defines::{Define, FlagSet};
 pub(crate) use host::ProjectHost;
 pub(crate) use levels::unknown_lint;
@@ -19,13 +22,12 @@ pub use ruleset::{Ruleset, rule_files_in};
 use shadelog_facts::Source;
 
 use self::config::Config;
-use self::defines::Defines;
 use self::manifest::Manifest;
 use self::ruleset::Rulesets;
 use crate::diagnostic::{Diagnostic, NOT_ANALYSED};
 use crate::files::{FileSystem, Files, RealPath};
 use crate::input::{Form, Input};
-use crate::memo::Memo;
+use crate::memo::{Memo, lock};
 use crate::outcome::Failure;
 
 /// What a client adds to the configuration of every project.
@@ -60,6 +62,10 @@ pub struct Workspace {
     projects: Memo<RealPath, Result<Arc<Project>, Failure>>,
     manifests: Memo<RealPath, Result<Option<Arc<Manifest>>, Failure>>,
     rulesets: Rulesets,
+    /// The folders that the client has asked about.
+    pub(crate) given_folders: Mutex<Vec<RealPath>>,
+    surveys: Memo<RealPath, Arc<survey::Survey>>,
+    evidence: Memo<(RealPath, String), assembly::Evidence>,
 }
 
 /// The files that one `shadelog.toml` governs, or those that none does.
@@ -79,6 +85,9 @@ impl Workspace {
             projects: Memo::default(),
             manifests: Memo::default(),
             rulesets: Rulesets::default(),
+            given_folders: Mutex::default(),
+            surveys: Memo::default(),
+            evidence: Memo::default(),
         }
     }
 
@@ -86,6 +95,11 @@ impl Workspace {
     /// rules that are loaded already stay as they are.
     pub fn set_buffer(&mut self, path: &RealPath, buffer: Option<Arc<Source>>) {
         self.files.set_buffer(path, buffer);
+        self.evidence = Memo::default();
+        self.surveys.any(|_, survey| {
+            *lock(&survey.contents) = Arc::default();
+            false
+        });
     }
 
     /// The project that `input` is in.
@@ -149,15 +163,12 @@ impl Workspace {
     pub fn flag_sets(&self, project: &Project, file: &RealPath) -> Vec<FlagSet> {
         let mut overriding = Defines::new();
         for (pattern, defines) in &project.config.file_defines {
-            if pattern
-                .matched_path_or_any_parents(&**file, false)
-                .is_ignore()
-            {
+            if config::matches(pattern, file) {
                 overriding.extend(defines.clone());
             }
         }
         let given = self.options.defines.iter();
-        overriding.extend(given.map(|define| (define.name.clone(), define.value)));
+        overriding.extend(given.map(|define| (define.name.clone(), define.value.clone())));
         let set = |(name, own): (&String, &Defines)| {
             let layers = [&project.config.defines, own, &overriding];
             let defines = layers.into_iter().flat_map(Defines::clone).collect();

@@ -11,9 +11,14 @@ pub trait Host {
         false
     }
 
-    /// The value of `constants::name`.
+    /// The value of `constants::name`, and of the `override` of that name.
     fn constant(&self, _name: &str) -> Option<HostValue> {
         None
+    }
+
+    /// What `name` stands for, which nothing declares.
+    fn undeclared(&self, name: &str) -> Undeclared {
+        (self.constant(name)).map_or(Undeclared::Unknown(None), Undeclared::Value)
     }
 
     /// The module at `path` below `anchor`, as seen from the module `from`. An empty `path` below a
@@ -32,6 +37,17 @@ pub trait Host {
 
     /// Hears of a module, if there is one at this path, that only code under other flags imports.
     fn mention(&self, _from: &Source, _anchor: Anchor, _path: &[&str]) {}
+}
+
+/// What the host makes of a name that nothing declares.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Undeclared {
+    /// It gives the name this value.
+    Value(HostValue),
+    /// It adds a declaration that is not known, and will say so itself.
+    Supplied,
+    /// It is a fault, perhaps with advice.
+    Unknown(Option<String>),
 }
 
 /// Where a module path starts.

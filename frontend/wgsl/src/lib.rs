@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use shadelog_facts::{Facts, InputError, Module, Source, Wanted};
 
-pub use host::{Anchor, Host, HostValue};
+pub use host::{Anchor, Host, HostValue, Undeclared};
 
 /// The facts about `source`, and about what it uses of the modules that it imports.
 pub fn lower(

@@ -1,48 +1,29 @@
-//! Answers a WESL module's questions from the project around it.
+//! Finds the files of WESL's modules.
 
-use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::iter::successors;
 use std::sync::Arc;
 
 use shadelog_facts::{Source, nearest};
-use shadelog_wgsl::{Anchor, Host, HostValue};
+use shadelog_wgsl::Anchor;
 
-use super::defines::{self, Defines};
-use super::manifest::{self, Dependency, Manifest};
-use super::{Project, Workspace};
+use super::ProjectHost;
 use crate::files::RealPath;
 use crate::outcome::Failure;
+use crate::project::manifest::{self, Dependency, Manifest};
 use crate::text::Lines;
 
-/// The host of one module under one set of flags.
-pub struct ProjectHost<'a> {
-    workspace: &'a Workspace,
-    project: &'a Project,
-    /// The file under analysis.
-    file: &'a RealPath,
-    defines: &'a Defines,
-    /// The names of the flags and constants asked for.
-    asked: RefCell<BTreeSet<String>>,
-}
+const UNDECLARED_ROOT: &str =
+    "; say where `package::` starts with `root` in wesl.toml, or [packages] in shadelog.toml";
 
-impl Host for ProjectHost<'_> {
-    fn flag(&self, name: &str) -> bool {
-        defines::is_on(self.constant(name))
-    }
-
-    fn constant(&self, name: &str) -> Option<HostValue> {
-        self.asked.borrow_mut().insert(name.to_owned());
-        self.defines.get(name).copied()
-    }
-
-    fn mention(&self, from: &Source, anchor: Anchor, path: &[&str]) {
-        // Finding it marks it as imported. That there is none is no fault.
-        _ = self.module(from, anchor, path);
-    }
-
-    fn module(&self, from: &Source, anchor: Anchor, path: &[&str]) -> Result<Arc<Source>, String> {
-        let from = self.workspace.files.locate(from.name.as_ref());
+impl ProjectHost<'_> {
+    /// The file of the module at `path` below `anchor`, or else where it was sought.
+    pub(super) fn find_module(
+        &self,
+        from: &Source,
+        anchor: Anchor,
+        path: &[&str],
+    ) -> Result<RealPath, String> {
+        let from = self.locate(from);
         let (candidates, advice) = match (anchor, self.declared_root(&from)?) {
             (Anchor::Named(name), _) => (files_below(&self.named(&from, name)?, path), ""),
             (Anchor::Package, Some(root)) => (files_below(&root, path), ""),
@@ -55,44 +36,12 @@ impl Host for ProjectHost<'_> {
         };
         let files = &self.workspace.files;
         match candidates.iter().find(|file| files.is_file(file)) {
-            Some(file) => {
-                let file = files.locate(file);
-                if file != *self.file {
-                    files.mark_imported(&file);
-                }
-                files.text(&file).map_err(in_words)
-            }
+            Some(file) => Ok(files.locate(file)),
             None => {
                 let sought: Vec<_> = candidates.iter().take(2).map(|f| files.name(f)).collect();
                 Err(format!("there is no `{}`{advice}", sought.join("` or `")))
             }
         }
-    }
-}
-
-const UNDECLARED_ROOT: &str =
-    "; say where `package::` starts with `root` in wesl.toml, or [packages] in shadelog.toml";
-
-impl<'a> ProjectHost<'a> {
-    pub fn new(
-        workspace: &'a Workspace,
-        project: &'a Project,
-        file: &'a RealPath,
-        defines: &'a Defines,
-    ) -> Self {
-        Self {
-            workspace,
-            project,
-            file,
-            defines,
-            asked: RefCell::default(),
-        }
-    }
-
-    /// Whether `other` answers all that was asked as this host did, and so gives the same module.
-    pub fn agrees_with(&self, other: &Defines) -> bool {
-        let same = |name: &String| self.defines.get(name) == other.get(name);
-        self.asked.borrow().iter().all(same)
     }
 
     /// The innermost folder around `file` that is mapped as a package or is a manifest's root.
@@ -128,6 +77,7 @@ impl<'a> ProjectHost<'a> {
         if let Some(root) = mapped.get(name).or_else(|| mapped.get(installed)) {
             return Ok(root.clone());
         }
+        self.log.borrow_mut().packages.insert(name.to_owned());
         let listed = dependencies.into_iter().flat_map(|listed| listed.keys());
         let near = nearest(name, mapped.keys().chain(listed).map(String::as_str));
         let near = near.map_or(String::new(), |near| format!(" (did you mean `{near}`?)"));
@@ -187,7 +137,7 @@ fn files_above(
 }
 
 /// A failure as part of a sentence.
-fn in_words(failure: Failure) -> String {
+pub(super) fn in_words(failure: Failure) -> String {
     let each = failure.0.iter().map(|fault| {
         let address = Lines::default().address(&fault.place).unwrap_or_default();
         format!("{address}: {}", fault.message)
