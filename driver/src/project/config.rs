@@ -228,10 +228,11 @@ impl Checker<'_> {
                 Value::Boolean(on) => Define::Bool(on),
                 Value::Integer(number) => Define::Int(number),
                 Value::Float(number) if number.is_finite() => Define::Float(number),
-                Value::String(ref text) if !text.trim().is_empty() => Define::of(text),
+                Value::String(ref text) if let Some(value) = Define::given(text) => value,
                 _ => {
-                    let message =
-                        format!("`{name}` must be `true`, `false`, a finite number or shader text");
+                    let message = format!(
+                        "`{name}` must be `true`, `false`, a finite number, a type or an expression"
+                    );
                     self.fault(written, message);
                     continue;
                 }

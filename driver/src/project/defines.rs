@@ -34,10 +34,8 @@ impl FromStr for Define {
         if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || c == '_') {
             return Err("the name must be an identifier");
         }
-        if text.trim().is_empty() {
-            return Err("a value must follow `=`");
-        }
-        let value = Value::of(text);
+        let value = Value::given(text)
+            .ok_or("the value must be `true`, `false`, a number, a type or an expression")?;
         let name = name.to_owned();
         Ok(Self { name, value })
     }

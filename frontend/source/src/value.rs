@@ -25,6 +25,16 @@ impl Value {
             .unwrap_or_else(|| Self::Text(text.to_owned()))
     }
 
+    /// The same for a user's setting, unless it is blank or a bare word other than a type's name,
+    /// such as `yes`, which is more likely a slip than shader text.
+    pub fn given(text: &str) -> Option<Self> {
+        const TYPES: [&str; 7] = ["bool", "vec", "mat", "texture_", "sampler", "read", "write"];
+        let is_sized = text.contains(|c: char| c.is_ascii_digit());
+        let is_type = is_sized || TYPES.iter().any(|start| text.starts_with(start));
+        let is_word = text.trim().chars().all(|c| c == '_' || c.is_alphanumeric());
+        Some(Self::of(text)).filter(|value| !matches!(value, Self::Text(_)) || !is_word || is_type)
+    }
+
     /// Whether a flag with this value is on.
     pub fn is_on(&self) -> bool {
         match *self {
