@@ -47,6 +47,7 @@ fn generate(schema: &str) -> Result<String, Box<dyn Error>> {
     let code = lines.collect::<Vec<_>>().join("\n");
     let mut generator = Generator::default();
     generator.column("number", "i32", "$ as u32");
+    generator.column("float", "f32", "$.to_bits()");
     generator.column("symbol", "Symbol", "$.0");
     generator.column("Node", "impl Into<Node>", "$.into().0");
 

@@ -73,6 +73,22 @@ fn configured_limits_replace_the_defaults() {
     assert_eq!(findings(511), ["a.wgsl:1:10 warning exceeds_default_limit"]);
 }
 
+#[test]
+fn a_stage_can_have_a_limit_of_its_own() {
+    let shader = "@group(0) @binding(0) var<storage> a: u32;
+@fragment fn paint() { _ = a; }
+@compute @workgroup_size(1) fn count() { _ = a; }";
+    let findings = |limit: &str| {
+        let config = format!("[limits]\nmax_storage_buffers_{limit}_stage = 0\n");
+        Sandbox::new(&[("shadelog.toml", &config), ("a.wgsl", shader)]).findings("a.wgsl")
+    };
+    let [paint, count] =
+        ["2:14", "3:32"].map(|at| format!("a.wgsl:{at} warning exceeds_default_limit"));
+    assert_eq!(findings("in_vertex"), [""; 0]);
+    assert_eq!(findings("in_fragment"), [paint.as_str()]);
+    assert_eq!(findings("per_shader"), [paint, count]);
+}
+
 fn fixtures() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/lints")
 }

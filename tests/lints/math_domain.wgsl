@@ -18,3 +18,11 @@ fn safe(x: f32, n: vec3f, l: vec3f) {
     if discriminant < 0 { return; }
     _ = sqrt(discriminant);
 }
+
+const INNER = 0.25;
+
+fn glow(d: vec2f) -> vec2f {
+    let rising = smoothstep(INNER, INNER * 2, d.x);
+    let falling = smoothstep(INNER * 2, INNER, d.x); // expect: math_domain
+    return smoothstep(vec2f(0, 1), vec2f(1, 0.5), d) * rising * falling; // expect: math_domain
+}

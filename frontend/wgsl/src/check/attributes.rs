@@ -6,7 +6,9 @@ use super::program::{Filter, Holder, Program};
 use super::{Checked, Checker};
 use crate::arena::{Id, List};
 use crate::fault::Fault;
-use crate::syntax::ast::{Attribute, ExprId};
+use crate::span::Span;
+use crate::syntax::ast::{Attribute, ExprId, ExprKind};
+use crate::syntax::trivia::skip_trivia;
 
 /// The attributes whose arguments are expressions.
 const WITH_EXPRESSIONS: [&str; 14] = [
@@ -50,6 +52,11 @@ const WITH_WORDS: [&str; 21] = [
     "closest_hit",
     "miss",
 ];
+
+/// Whether some compiler knows an attribute of this name.
+pub(crate) fn is_known(name: &str) -> bool {
+    WITH_EXPRESSIONS.contains(&name) || WITH_WORDS.contains(&name)
+}
 
 impl Program {
     /// The text of an expression.
@@ -104,7 +111,25 @@ impl Checker<'_> {
                 self.report(fault.suggest(name, WITH_EXPRESSIONS.into_iter().chain(WITH_WORDS)));
                 self.out.doubted.extend(self.cx.decl);
                 self.doubt_names(attribute.span);
+            } else if matches!(name, "builtin" | "interpolate") {
+                for position in attribute.arguments.positions() {
+                    let word = self.bare_word(attribute, self.out.ast.item(position));
+                    let outcome = word.map(drop);
+                    self.recover(outcome);
+                }
             }
+        }
+    }
+
+    /// An argument that the grammar wants to be a name, with no parentheses around it.
+    fn bare_word(&self, attribute: Attribute, id: ExprId) -> Checked<&str> {
+        let expr = self.out.ast.exprs[id];
+        let rest = Span::new(expr.span.end, attribute.span.end - 1);
+        let rest = self.out.sources.text(rest);
+        let next = skip_trivia(rest, 0, 0, &mut Vec::new()).unwrap_or(0);
+        match expr.kind {
+            ExprKind::Name(name) if !rest[next..].starts_with(')') => Ok(self.name(name)),
+            _ => Err(Fault::new(expr.span, "expected just a name here").into()),
         }
     }
 
@@ -141,7 +166,14 @@ impl Checker<'_> {
         let Some((severity, rule)) = self.diagnostic_control(id)? else {
             return Ok(outer);
         };
-        let rule = self.facts.symbol(self.out.text(rule));
+        let attribute = self.out.ast.attributes[id];
+        let rule = match self.out.ast.exprs[rule].kind {
+            ExprKind::Member(tool, rule) => {
+                format!("{}.{}", self.bare_word(attribute, tool)?, self.name(rule))
+            }
+            _ => self.bare_word(attribute, rule)?.to_owned(),
+        };
+        let rule = self.facts.symbol(&rule);
         self.out.filters.push(Filter {
             attribute: id,
             rule,

@@ -2,7 +2,7 @@
 //! It goes on after every fault, and gives a program together with what is wrong with it.
 
 mod access;
-mod attributes;
+pub(crate) mod attributes;
 pub(crate) mod builtins;
 mod calls;
 pub(crate) mod constants;

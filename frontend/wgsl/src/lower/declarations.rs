@@ -1,11 +1,11 @@
 //! Facts about declarations, their attributes, and what each needs.
 
 use rustc_hash::FxHashMap;
-use shadelog_facts::{ItemKind, Keyword, Node, Relation, Symbol};
+use shadelog_facts::{ItemKind, Keyword, Node, Symbol};
 
 use super::Writer;
 use crate::arena::{Id, List};
-use crate::check::program::{Holder, Meaning, VarInfo};
+use crate::check::program::VarInfo;
 use crate::check::types::UNKNOWN;
 use crate::syntax::ast::{Attribute, Decl, Function, VarId, Visibility};
 
@@ -13,6 +13,7 @@ impl Writer<'_> {
     pub(super) fn declarations(&mut self) {
         self.items();
         self.attributes();
+        self.directives();
         self.filters();
         for &name in &self.program.mentioned {
             self.facts.turned_off_name(name);
@@ -89,6 +90,9 @@ impl Writer<'_> {
         let (function, info) = (program.ast.functions[id], program.functions[id]);
         self.facts.function(node, function.ident.name);
         self.facts.parent(self.nodes.stmt(function.body), node);
+        self.facts
+            .function_body(node, self.nodes.stmt(function.body), self.nodes.end(id));
+        self.written_type(node, function.result);
         self.interface(node.into(), function.result_attributes);
         for (position, parameter) in (0..).zip(program.ast.items(function.parameters)) {
             self.facts
@@ -163,46 +167,6 @@ impl Writer<'_> {
         }
         if let Some(location) = self.slot(attributes, "location") {
             self.facts.location(node, location);
-        }
-    }
-
-    fn attributes(&mut self) {
-        let program = self.program;
-        for &(id, holder) in &program.attributes {
-            let (attribute, node) = (program.ast.attributes[id], self.nodes.attribute(id));
-            let holder: Node = match holder {
-                Holder::Var(id) => self.nodes.var(id).into(),
-                Holder::Function(id) => self.nodes.function(id).into(),
-                Holder::Field(id) => self.nodes.field(id).into(),
-                Holder::Stmt(id) => self.nodes.stmt(id).into(),
-            };
-            self.facts.attribute(node, holder, attribute.name);
-            for (position, argument) in (0..).zip(program.ast.items(attribute.arguments)) {
-                if program.exprs[argument].meaning != Meaning::NotAValue {
-                    self.facts.parent(self.nodes.expr(argument), node);
-                }
-                if self.facts.wants(Relation::AttributeArgument) {
-                    let text = self.facts.symbol(program.text(argument));
-                    self.facts.attribute_argument(node, position, text);
-                }
-            }
-        }
-    }
-
-    fn filters(&mut self) {
-        for filter in &self.program.filters {
-            let (node, severity) = (
-                self.nodes.attribute(filter.attribute),
-                self.facts.symbol(filter.severity),
-            );
-            self.facts.diagnostic_filter(node, filter.rule, severity);
-            if let Some(outer) = filter.outer {
-                self.facts.outer_filter(node, self.nodes.attribute(outer));
-            }
-        }
-        for &(call, filter) in &self.program.filtered {
-            self.facts
-                .innermost_filter(self.nodes.expr(call), self.nodes.attribute(filter));
         }
     }
 }

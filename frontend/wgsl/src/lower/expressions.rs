@@ -128,6 +128,11 @@ impl Writer<'_> {
             {
                 self.access(id, effect);
             }
+            if let Meaning::Builtin(..) = info.meaning
+                && self.facts.wants(Relation::ConstantLane)
+            {
+                self.constant_lanes(id);
+            }
         }
         match info.meaning {
             Meaning::Call(function) => {
@@ -142,6 +147,21 @@ impl Writer<'_> {
             _ => {
                 self.facts.construct(node, self.nodes.ty(info.ty));
                 Kind::Construct
+            }
+        }
+    }
+
+    fn constant_lanes(&mut self, id: ExprId) {
+        let (program, node) = (self.program, self.nodes.expr(id));
+        let ExprInfo { ty, value, .. } = program.exprs[id];
+        let Some(value) = value.filter(|_| program.types.shape(ty).is_some()) else {
+            return;
+        };
+        for (lane, value) in (0..).zip(program.values.lanes(value).iter()) {
+            match *value {
+                Value::Int(value) => self.facts.constant_lane(node, lane, value as f32),
+                Value::Float(value) => self.facts.constant_lane(node, lane, value as f32),
+                _ => {}
             }
         }
     }

@@ -1,14 +1,17 @@
 //! From a checked program to facts.
 
+mod attributes;
 mod declarations;
 mod dependence;
 mod expressions;
+mod nesting;
 mod nodes;
 mod origin;
 mod spelling;
 mod statements;
 mod types;
 mod typing;
+mod written_types;
 
 use shadelog_facts::{Facts, Format, InputError, Module, Relation};
 
@@ -28,10 +31,12 @@ pub(crate) fn lower(mut program: Program, mut facts: Facts) -> Result<Module, In
         facts: &mut facts,
     };
     let type_names = writer.types();
+    writer.written_types(&type_names);
     writer.declarations();
     writer.statements();
     writer.expressions();
     writer.typing(&type_names);
+    writer.nesting();
     if writer.facts.wants(Relation::Depends) {
         writer
             .dependence()

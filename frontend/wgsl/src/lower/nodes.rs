@@ -9,7 +9,7 @@ use crate::check::types::{Field, Type};
 use crate::syntax::ast::{Alias, Attribute, Decl, Expr, Function, Stmt, Var};
 
 macro_rules! nodes {
-    ($($method:ident: $item:ident => $node:ty, $wrap:expr, $($arena:ident).+;)*) => {
+    ($($method:ident: $thing:ident($item:ident) => $node:ty, $wrap:expr, $($arena:ident).+;)*) => {
         /// Where each run of ids starts and ends.
         pub(super) struct Nodes {
             $($method: (u32, u32),)*
@@ -17,7 +17,7 @@ macro_rules! nodes {
 
         /// What an id stands for.
         pub(super) enum Thing {
-            $($item(Id<$item>),)*
+            $($thing(Id<$item>),)*
         }
 
         impl Nodes {
@@ -37,7 +37,7 @@ macro_rules! nodes {
                 $(
                     let (start, end) = self.$method;
                     if (start..end).contains(&id) {
-                        return Some(Thing::$item(Id::new((id - start) as usize)));
+                        return Some(Thing::$thing(Id::new((id - start) as usize)));
                     }
                 )*
                 None
@@ -47,14 +47,15 @@ macro_rules! nodes {
 }
 
 nodes! {
-    ty: Type => facts::Type, facts::Type, types.all;
-    field: Field => facts::Member, facts::Member, types.fields;
-    alias: Alias => Node, Node::from, ast.aliases;
-    function: Function => facts::Function, facts::Function, ast.functions;
-    attribute: Attribute => facts::Attribute, facts::Attribute, ast.attributes;
-    var: Var => facts::Variable, facts::Variable, ast.vars;
-    stmt: Stmt => facts::Stmt, facts::Stmt, ast.stmts;
-    expr: Expr => facts::Expr, facts::Expr, ast.exprs;
+    ty: Type(Type) => facts::Type, facts::Type, types.all;
+    field: Field(Field) => facts::Member, facts::Member, types.fields;
+    alias: Alias(Alias) => Node, Node::from, ast.aliases;
+    function: Function(Function) => facts::Function, facts::Function, ast.functions;
+    attribute: Attribute(Attribute) => facts::Attribute, facts::Attribute, ast.attributes;
+    var: Var(Var) => facts::Variable, facts::Variable, ast.vars;
+    stmt: Stmt(Stmt) => facts::Stmt, facts::Stmt, ast.stmts;
+    expr: Expr(Expr) => facts::Expr, facts::Expr, ast.exprs;
+    end: ClosingBrace(Function) => Node, Node::from, ast.functions;
 }
 
 impl Nodes {

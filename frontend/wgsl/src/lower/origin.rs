@@ -24,6 +24,10 @@ impl Places {
             Thing::Stmt(id) => ast.header(id),
             Thing::Var(id) => ast.vars[id].ident.span,
             Thing::Function(id) => ast.functions[id].ident.span,
+            Thing::ClosingBrace(id) => {
+                let end = ast.stmts[ast.functions[id].body].span.end;
+                Span::new(end - 1, end)
+            }
             Thing::Alias(id) => ast.aliases[id].ident.span,
             Thing::Attribute(id) => ast.attributes[id].span,
             Thing::Field(id) => ast.members[types.fields[id].decl?].ident.span,

@@ -76,7 +76,8 @@ impl Writer<'_> {
                 Kind::Phony
             }
             StmtKind::Call(call) => {
-                self.operand(node, call);
+                let call = self.operand(node, call);
+                self.facts.bare_call(call);
                 Kind::Call
             }
             StmtKind::ConstAssert(condition) => {

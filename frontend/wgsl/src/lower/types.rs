@@ -1,6 +1,6 @@
 //! Facts about types.
 
-use shadelog_facts::{self as facts, TypeKind};
+use shadelog_facts::{self as facts, Fixed, TypeKind};
 
 use super::Writer;
 use crate::arena::Id;
@@ -80,10 +80,13 @@ impl Writer<'_> {
 
     fn structure(&mut self, id: TypeId, ty: Type) {
         let (types, node) = (&self.program.types, self.nodes.ty(id));
-        if let Some(layout) = types.layout(id)
-            && let (Ok(size), Ok(align)) = (layout.size.try_into(), layout.align.try_into())
-        {
-            self.facts.type_layout(node, size, align);
+        match types.layout(id) {
+            Some(layout) => match (layout.size.try_into(), layout.align.try_into()) {
+                (Ok(size), Ok(align)) => self.facts.type_layout(node, size, align),
+                _ => self.facts.huge_type(node, (layout.size >> 30) as i32),
+            },
+            None if self.has_sized_parts(ty) => self.facts.huge_type(node, 4),
+            None => {}
         }
         if let Some(element) = types.element(id).filter(|&element| element != UNKNOWN) {
             self.facts.element_type(node, self.nodes.ty(element));
@@ -103,6 +106,9 @@ impl Writer<'_> {
                 self.facts.element_count(node, count as i32);
             }
             Type::Array(_, Length::Runtime) => self.facts.runtime_sized(node),
+            Type::Buffer(Length::Fixed(_)) => self.facts.buffer_type(node, Fixed::Const),
+            Type::Buffer(Length::Override(..)) => self.facts.buffer_type(node, Fixed::Override),
+            Type::Buffer(Length::Runtime) => self.facts.buffer_type(node, Fixed::Runtime),
             Type::Pointer(space, _, access) => self.facts.pointer_type(node, space, access),
             Type::Texture(texture) => texture
                 .access
@@ -110,6 +116,20 @@ impl Writer<'_> {
                 .for_each(|a| self.facts.storage_texture(node, a)),
             Type::Struct(record) => self.members(node, record),
             _ => {}
+        }
+    }
+
+    /// Whether all that the layout of `ty` follows from is known.
+    fn has_sized_parts(&self, ty: Type) -> bool {
+        let types = &self.program.types;
+        let is_sized = |part| types.layout(part).is_some();
+        match ty {
+            Type::Array(element, Length::Fixed(_)) => is_sized(element),
+            Type::Struct(record) => {
+                let mut fields = types.records[record].fields().map(|id| types.fields[id]);
+                fields.all(|field| is_sized(field.ty) && field.align != Some(0))
+            }
+            _ => false,
         }
     }
 
@@ -126,7 +146,9 @@ impl Writer<'_> {
                 self.facts.member_layout(node, offset, size);
             }
             if let Some(member) = field.decl {
-                self.interface(node.into(), self.program.ast.members[member].attributes);
+                let member = self.program.ast.members[member];
+                self.written_type(node, Some(member.ty));
+                self.interface(node.into(), member.attributes);
             }
         }
     }

@@ -294,7 +294,6 @@ pub(crate) enum Item {
 /// One name in an `enable` or a `requires` directive.
 #[derive(Clone, Copy)]
 pub(crate) struct Directive {
-    #[expect(dead_code, reason = "no fact states directives yet")]
     pub is_enable: bool,
     /// It has that name, and the name's span.
     pub attribute: Id<Attribute>,

@@ -1,0 +1,17 @@
+struct Placed {
+    @builtin(position) clip: vec4f,
+    @location(0) normal: vec3f,
+    @location(1) uv: vec2f,
+}
+
+@vertex
+fn place() -> Placed {
+    return Placed();
+}
+
+@fragment
+fn paint(
+    @location(0) normal: vec4f, // expect: stage_mismatch
+    @location(1) uv: vec2f,
+    @location(2) fog: f32, // expect: stage_mismatch
+) {}
