@@ -43,7 +43,7 @@ fn generate(schema: &str) -> Result<String, Box<dyn Error>> {
     let lines = schema
         .lines()
         .map(str::trim)
-        .filter(|line| !line.starts_with("//"));
+        .filter(|line| !line.starts_with("//") && !line.starts_with("@[like("));
     let code = lines.collect::<Vec<_>>().join("\n");
     let mut generator = Generator::default();
     generator.column("number", "i32", "$ as u32");
@@ -56,7 +56,10 @@ fn generate(schema: &str) -> Result<String, Box<dyn Error>> {
     for piece in code.split("\n.") {
         if let Some(rest) = piece.strip_prefix("type ") {
             let words: Vec<_> = rest.split_whitespace().collect();
-            generator.subtype(words[0], words[2], values)?;
+            match words[1] {
+                "=" => generator.column(words[0], "Symbol", "$.0"),
+                _ => generator.subtype(words[0], words[2], values)?,
+            }
         } else if let Some(rest) = piece.strip_prefix("decl ") {
             let (name, rest) = rest.split_once('(').ok_or("a `.decl` lacks its columns")?;
             generator.relation(name, rest.split(')').next().unwrap_or_default())?;

@@ -9,7 +9,7 @@ use shadelog_driver::project::Ruleset;
 use shadelog_driver::report::json;
 use shadelog_driver::text::count;
 
-use crate::datalog::Layout;
+use crate::datalog::{self, Layout};
 use crate::explain::{Inquiry, Target};
 use crate::options::{Levels, Options};
 use crate::terminal;
@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Outcome {
                     writeln!(out, "{}", !facts.is_empty())
                 }
                 Format::Human => write_table(out, inquiry, answers, &facts),
-                Format::Tsv => Layout::exact().print(out, answers, inquiry.database()),
+                Format::Tsv => datalog::print(out, &Layout::exact(), answers, inquiry.database()),
                 Format::Json => write_json(out, inquiry, answers, &facts),
             })?;
             if matches!(args.format, Format::Human) && answers.columns().len() > 0 {

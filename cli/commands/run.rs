@@ -101,6 +101,6 @@ fn print(
         );
     }
     writeln!(out, "---------------\n{}\n===============", relation.name())?;
-    layout.print(out, relation, database)?;
+    datalog::print(out, layout, relation, database)?;
     writeln!(out, "===============")
 }

@@ -1,18 +1,20 @@
 //! Plain Datalog programs, whose rows come from files rather than from a shader.
 
-mod table;
-
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use shadelog_datalog::{Database, Direction, Directive, Layer, Level, Program, Source, compile};
+use shadelog_datalog::{
+    Database, Direction, Directive, Layer, Level, Program, Relation, Source, compile,
+};
 use shadelog_driver::diagnostic::Diagnostic;
 use shadelog_driver::files::read;
 use shadelog_driver::outcome::Failure;
+pub use shadelog_driver::table::{Layout, failure};
+use shadelog_driver::text::escape;
 use shadelog_native::Disk;
 use shadelog_rules::Places;
 
 use crate::{options, terminal};
-pub use table::Layout;
 
 /// Compiles the files at `paths` as one program, perhaps with a `query`, and prints its warnings.
 pub fn load(paths: &[PathBuf], query: Option<&str>) -> Result<Program, Failure> {
@@ -83,9 +85,21 @@ fn read_input(database: &mut Database, input: &Directive, folder: &Path) -> Resu
     layout.read(&source, input.relation, database)
 }
 
-/// A mistake in `program`, or the reason that one of its rules was stopped.
-pub fn failure(program: &Program, error: shadelog_datalog::Diagnostic) -> Failure {
-    diagnostic(&Places::new(program.sources()), error).into()
+/// Writes the rows of `relation` to standard output, which gets no control characters if it is a terminal.
+pub fn print(
+    out: &mut dyn Write,
+    layout: &Layout,
+    relation: Relation,
+    database: &Database,
+) -> io::Result<()> {
+    if !io::stdout().is_terminal() {
+        return layout.write(out, relation, database);
+    }
+    let mut rows = Vec::new();
+    layout.write(&mut rows, relation, database)?;
+    String::from_utf8_lossy(&rows)
+        .lines()
+        .try_for_each(|row| writeln!(out, "{}", escape(row)))
 }
 
 /// What the engine says of a place in `places`, in the form that is printed.

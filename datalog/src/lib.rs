@@ -43,8 +43,8 @@ pub use eval::{
 pub use limits::DEFAULT_ROW_LIMIT;
 pub use pattern::Pattern;
 pub use program::{
-    Annotation, Argument, ArgumentKind, Column, Constructor, Direction, Directive, Primitive,
-    Program, Relation, RelationId, Rule, RuleId, Type, Variable,
+    Annotation, Argument, ArgumentKind, Column, Constructor, Direction, Directive, Interned,
+    Primitive, Program, Relation, RelationId, Rule, RuleId, Type, Variable,
 };
 pub use source::{Diagnostic, Layer, Level, Source, Span};
 pub use suggest::nearest;

@@ -13,6 +13,11 @@ pub fn whole_match(pattern: &str) -> Result<Regex, regex_lite::Error> {
     Regex::new(&format!(r"\A(?:{pattern})\z"))
 }
 
+/// A pattern that may match any part of a text.
+pub fn search(pattern: &str) -> Result<Regex, regex_lite::Error> {
+    Regex::new(&translate(pattern))
+}
+
 /// Spells out whatever the library would read in another way.
 fn translate(pattern: &str) -> String {
     let (mut out, mut chars) = (String::new(), pattern.chars());

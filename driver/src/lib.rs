@@ -15,5 +15,6 @@ pub mod outcome;
 pub mod project;
 pub mod report;
 pub mod session;
+pub mod table;
 pub mod text;
 pub mod workers;

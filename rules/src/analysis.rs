@@ -51,6 +51,7 @@ impl<'r> Analysis<'r> {
         for (relation, cells) in module.facts.take_tables() {
             database.load(rules.id_of(relation), cells);
         }
+        rules.load_inputs(selection, &mut database);
         let requested = selection.requested.iter();
         let names = requested.map(|&id| database.intern(program.relation(id).name()).0);
         let names = names.collect();

@@ -5,7 +5,7 @@ use std::thread::ThreadId;
 
 use rustc_hash::FxHashMap;
 use shadelog_datalog::{
-    Layer, Level, Program, Relation, RelationId, Scaffold, Source, Symbols, extend,
+    Database, Layer, Level, Program, Relation, RelationId, Scaffold, Source, Symbols, extend,
 };
 use shadelog_facts::{InputError, Wanted};
 
@@ -21,10 +21,18 @@ static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/rules.text"));
 pub struct Rules {
     program: Program,
     lints: Vec<RelationId>,
+    /// The rows that users' files read with `.input`.
+    inputs: Vec<Input>,
     /// For each relation, whether its proofs can hold notes.
     pub(crate) talkative: Vec<OnceLock<bool>>,
     /// What each thread's last analysis has left for its next. Another's would be cold in its cache.
     scaffolds: Mutex<FxHashMap<ThreadId, Scaffold>>,
+}
+
+/// The rows of one relation, one after another.
+struct Input {
+    relation: RelationId,
+    cells: Vec<u32>,
 }
 
 /// What comes of loading users' files.
@@ -105,8 +113,46 @@ impl Rules {
         Self {
             lints: lints.map(|lint| lint.id()).collect(),
             talkative: vec![OnceLock::new(); program.relation_bound()],
+            inputs: Vec::new(),
             scaffolds: Mutex::default(),
             program,
+        }
+    }
+
+    /// Keeps the rows that `read` adds to the relations of `.input` directives, for every module.
+    pub fn with_inputs<E>(
+        mut self,
+        read: impl FnOnce(&mut Database) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let mut database = Database::new(&self.program);
+        read(&mut database)?;
+        let given = self
+            .program
+            .relations()
+            .map(Relation::id)
+            .filter(|&id| database.rows(id).len() > 0);
+        let input = |relation| Input {
+            relation,
+            cells: database.rows(relation).flatten().copied().collect(),
+        };
+        self.inputs = given.map(input).collect();
+        let interned = database.into_interned();
+        self.program.adopt(interned);
+        Ok(self)
+    }
+
+    /// Gives `database` those of these rows that `selection` reads.
+    pub(crate) fn load_inputs(&self, selection: &Selection, database: &mut Database) {
+        for Input { relation, cells } in self
+            .inputs
+            .iter()
+            .filter(|it| selection.read[it.relation.index()])
+        {
+            match cells.is_empty() {
+                // It has no columns, and holds.
+                true => _ = database.add(*relation, &[]),
+                false => database.load(*relation, cells.clone()),
+            }
         }
     }
 

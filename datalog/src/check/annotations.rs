@@ -53,30 +53,6 @@ impl<'s> Checker<'s> {
         self.program.data.arguments.add(arguments)
     }
 
-    /// The strings of a type's `@[values(…)]`.
-    pub(super) fn listed_values(&mut self, preamble: &Preamble) -> List<Text> {
-        let mut values = Vec::new();
-        for list in preamble
-            .annotations
-            .iter()
-            .filter(|annotation| annotation.key.text == "values")
-        {
-            for term in list.arguments.iter().flatten() {
-                match &term.kind {
-                    Kind::String(text) => {
-                        self.program.symbols.intern(text);
-                        values.push(self.program.add_text(text));
-                    }
-                    _ => self.error(term.span, "`values` takes only strings"),
-                }
-            }
-            if values.is_empty() {
-                self.error(list.span, "expected `@[values(\"…\", …)]`");
-            }
-        }
-        self.program.data.texts.add(values)
-    }
-
     pub(super) fn report_stray_annotations(&mut self) {
         // An item that is in error may not have claimed its own.
         if self

@@ -55,6 +55,7 @@ impl<'s> Checker<'s> {
             name: Text::default(),
             doc: Text::default(),
             of,
+            like: of,
         };
         let columns = self.program.data.columns.add(fields.iter().map(field));
         self.define_record(of, columns);

@@ -124,7 +124,13 @@ impl<'s> Checker<'s> {
             }
             let preamble = self.preamble(name.span.file, name.span.start);
             let (name, doc) = (self.program.copy_text(name.span), self.doc(&preamble));
-            columns.extend(self.type_named(of).map(|of| ColumnData { name, doc, of }));
+            let of = self.type_named(of);
+            columns.extend(of.map(|of| ColumnData {
+                name,
+                doc,
+                of,
+                like: self.like(&preamble, of),
+            }));
         }
         (columns.len() == fields.len()).then(|| self.program.data.columns.add(columns))
     }

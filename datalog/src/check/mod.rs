@@ -18,6 +18,7 @@ mod scope;
 mod settle;
 mod strata;
 mod types;
+mod vocabulary;
 
 use std::rc::Rc;
 

@@ -61,6 +61,7 @@ impl<'s> Checker<'s> {
             name: self.program.copy_text(name.span),
             doc: Text::default(),
             of,
+            like: of,
         };
         let columns: Vec<_> = names
             .iter()

@@ -182,7 +182,7 @@ impl<'s> Checker<'s> {
         }
         self.check_ownership(atom, relation);
         let cell = |(term, column): (&Term, u32)| {
-            self.plain_cell(term, self.program.data.columns[column].of)
+            self.plain_cell(term, self.program.data.columns[column].like)
         };
         let cells: Vec<_> = atom
             .arguments

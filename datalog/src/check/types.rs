@@ -179,9 +179,11 @@ impl<'s> Checker<'s> {
             Definition::Record(_) | Definition::Branches(_) => Primitive::Record,
             _ => Primitive::Number,
         };
+        let is_alias = matches!(declaration.definition, Definition::Union(_));
         let data = TypeData {
             doc: self.doc(&preamble),
-            values: self.listed_values(&preamble),
+            values: self.listed_values(&preamble, is_alias),
+            hints: self.hints(&preamble),
             public: public.into(),
             ..TypeData::new(self.program.add_text(&name), span, primitive)
         };
@@ -307,13 +309,14 @@ impl<'s> Checker<'s> {
         let TypeData {
             primitive,
             values,
+            hints,
             constructors,
             ..
         } = types[parent.0 as usize];
         let data = &mut types[id.0 as usize];
         (data.primitive, data.parent, data.constructors) = (primitive, parent, constructors);
-        if data.values.is_empty() {
-            data.values = values;
+        if !data.has_vocabulary() {
+            (data.values, data.hints) = (values, hints);
         }
     }
 
@@ -356,8 +359,13 @@ impl<'s> Checker<'s> {
 }
 
 impl TypeData {
+    /// Whether anything is known of the strings that it can hold.
+    pub(super) fn has_vocabulary(&self) -> bool {
+        !(self.values.is_empty() && self.hints.is_empty())
+    }
+
     fn new(name: Text, span: Span, primitive: Primitive) -> Self {
-        let (doc, values, constructors, public, lineage, nodes) = Default::default();
+        let (doc, values, hints, constructors, public, lineage, nodes) = Default::default();
         let parent = primitive.into();
         Self {
             name,
@@ -366,6 +374,7 @@ impl TypeData {
             primitive,
             parent,
             values,
+            hints,
             constructors,
             public,
             lineage,

@@ -4,7 +4,7 @@ use super::Database;
 use super::budget::Halt;
 use crate::plan::{Key, Step};
 use crate::terms::{Terms, TooDeep};
-use crate::{Constructor, limits};
+use crate::{Constructor, Interned, limits};
 
 /// What a term costs beyond its fields, in bytes.
 const TERM_OVERHEAD: i64 = 16;
@@ -12,6 +12,14 @@ const TERM_OVERHEAD: i64 = 16;
 impl<'p> Database<'p> {
     pub(crate) fn terms(&self) -> &Terms<'p> {
         &self.terms
+    }
+
+    /// What its cells stand for, for [`Program::adopt`](crate::Program::adopt).
+    pub fn into_interned(self) -> Interned {
+        Interned {
+            terms: self.terms.words().to_vec(),
+            symbols: self.symbols,
+        }
     }
 
     /// The term with these fields, unless it is too deep.

@@ -59,6 +59,8 @@ records! {
         /// The least type that holds all of this one's values. A primitive is its own.
         parent: TypeId,
         values: List<Text>,
+        /// Its `@[others]` and `@[respell]`, which say more about its strings.
+        hints: List<AnnotationData>,
         /// A record has one, and an algebraic type one for each branch.
         constructors: List<ConstructorData>,
         public: Flag,
@@ -105,6 +107,8 @@ records! {
         name: Text,
         doc: Text,
         of: TypeId,
+        /// The same values by another name, which knows what strings they are: its `@[like]`.
+        like: TypeId,
     }
 
     /// A row written out in the program.

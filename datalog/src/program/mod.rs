@@ -27,6 +27,12 @@ pub struct Program {
     pub(crate) code: Code,
 }
 
+/// The symbols and terms of a [`Database`](crate::Database).
+pub struct Interned {
+    pub(crate) symbols: Symbols,
+    pub(crate) terms: Vec<u32>,
+}
+
 impl Program {
     /// Every relation, in order of declaration.
     pub fn relations(&self) -> impl Iterator<Item = Relation<'_>> {
@@ -101,6 +107,12 @@ impl Program {
     /// The symbols that it mentions. Those that types list with `@[values]` come first.
     pub fn symbols(&self) -> &Symbols {
         &self.symbols
+    }
+
+    /// Takes in the symbols and terms of a database, whose rows can then be given to later ones.
+    pub fn adopt(&mut self, Interned { symbols, terms }: Interned) {
+        self.symbols = symbols;
+        *self.data.terms.edit() = terms;
     }
 
     /// The text at `span`.

@@ -281,6 +281,22 @@ fn warnings() {
             "out(s) :- stmt(s, k), k != \"x\".",
             "?[\"x\"] \"x\" is not a value of `Kind` (its values are \"if\", \"loop\")",
         ),
+        (
+            r#"@[values("a")] @[others("x.*")] .type W = symbol .decl w(@[like(W)] s: symbol) w("a"). w("xy"). w("b")."#,
+            r#"?["b"] "b" is not a value of `W`"#,
+        ),
+        (
+            r#"@[respell("(v.)f", "$1<f>")] .type W <: symbol .decl w(s: W) w("any"). w("[v3f]")."#,
+            r#"?["[v3f]"] "[v3f]" is not a value of `W` (did you mean "[v3<f>]"?)"#,
+        ),
+        (
+            ".decl w(@[like(Kind)] s: symbol)",
+            "[@[like(Kind)]] `like` takes an alias of `symbol`",
+        ),
+        (
+            r#"@[others("(")] .type W <: symbol"#,
+            r#"[@[others("(")]] this pattern is invalid"#,
+        ),
         ("stmt(1, \"lop\").", "?[\"lop\"] \"lop\" is not a value"),
         (
             "out(e) :- expr(e), !stmt(e, _).",

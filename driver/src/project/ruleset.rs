@@ -1,5 +1,7 @@
 //! A project's rules, with the level that each lint runs at.
 
+mod inputs;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -80,7 +82,14 @@ fn compile(workspace: &Workspace, (files, query): &Sources) -> Result<Compiled, 
     let loaded = Rules::load(texts, query.as_deref());
     let rules = (loaded.rules).map_err(|errors| Failure::refusal("", errors))?;
     let warnings = loaded.warnings.into_iter().map(Diagnostic::suspicious_rule);
-    Ok((Arc::new(rules), warnings.collect()))
+    let mut warnings: Vec<_> = warnings.collect();
+    let rules = inputs::read(
+        rules,
+        &workspace.files,
+        &Vec::from_iter(files),
+        &mut warnings,
+    )?;
+    Ok((Arc::new(rules), warnings.into()))
 }
 
 impl Ruleset {

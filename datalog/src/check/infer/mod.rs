@@ -164,7 +164,7 @@ impl Inference<'_, '_, '_> {
 
     fn types_of(&self, columns: List<ColumnData>) -> Vec<TypeId> {
         let columns = &self.checker.program.data.columns[columns];
-        columns.iter().map(|column| column.of).collect()
+        columns.iter().map(|column| column.like).collect()
     }
 
     fn primitive_of(&self, of: TypeId) -> Primitive {
@@ -220,7 +220,7 @@ impl Inference<'_, '_, '_> {
             return true;
         };
         // An alias can list the values that a type has in this place.
-        let lists = |of: TypeId| !data.types[of.0].values.is_empty();
+        let lists = |of: TypeId| data.types[of.0].has_vocabulary();
         if types.is_within(&known.values, required)
             && (known.values != *required || lists(known.of) || !lists(of))
         {

@@ -1,14 +1,10 @@
 //! Warns of what is well typed, but can never match.
 
 use super::Inference;
-use crate::check::Checker;
 use crate::check::clause::{Part, Variable};
 use crate::operator::Operator;
 use crate::program::{LiteralKind, Operand, Primitive, TypeId};
-use crate::{Diagnostic, Span, Symbol, quote};
-
-/// A longer list of a type's values is no help in a message.
-const VALUES_SHOWN: usize = 40;
+use crate::{Diagnostic, Span, Symbol};
 
 impl Inference<'_, '_, '_> {
     pub(super) fn review(&mut self, part: &Part) {
@@ -67,36 +63,5 @@ impl Inference<'_, '_, '_> {
             );
             self.checker.report(Diagnostic::warning(span, message));
         }
-    }
-}
-
-impl Checker<'_> {
-    /// A warning, if the type `of` lists its values and `text` is not among them.
-    pub(in crate::check) fn unlisted(
-        &self,
-        text: &str,
-        of: TypeId,
-        span: Span,
-    ) -> Option<Diagnostic> {
-        let data = &self.program.data;
-        let values = data.texts[data.types[of.0].values]
-            .iter()
-            .map(|&value| self.program.str(value));
-        if values.len() == 0 || values.clone().any(|value| value == text) {
-            return None;
-        }
-        let name = self.type_name(of);
-        let help = match crate::nearest(text, values.clone()) {
-            Some(near) => format!("did you mean {}?", quote(near)),
-            None if values.len() > VALUES_SHOWN => {
-                format!("the declaration of `{name}` lists its values")
-            }
-            None => format!(
-                "its values are {}",
-                values.map(quote).collect::<Vec<_>>().join(", ")
-            ),
-        };
-        let message = format!("{} is not a value of `{name}`", quote(text));
-        Some(Diagnostic::warning(span, message).help(help))
     }
 }

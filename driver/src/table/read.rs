@@ -3,14 +3,13 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use crate::diagnostic::{Diagnostic, Place};
+use crate::outcome::Failure;
+use crate::text::count;
 use shadelog_datalog::{Column, Database, Primitive, Relation};
-use shadelog_driver::diagnostic::{Diagnostic, Place};
-use shadelog_driver::outcome::Failure;
-use shadelog_driver::text::count;
 use shadelog_facts::Source;
 
-use super::{Layout, Quoting};
-use crate::datalog::failure;
+use super::{Layout, Quoting, failure};
 
 impl Layout {
     /// Adds the rows in `source` to `relation`. Fields beyond its columns are passed over.

@@ -1,9 +1,8 @@
 //! From rows to delimited text.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use shadelog_datalog::{Database, Relation, Value};
-use shadelog_driver::text::escape;
 
 use super::{Layout, Quoting};
 
@@ -48,23 +47,6 @@ impl Layout {
             out.write_all(&line)?;
         }
         Ok(())
-    }
-
-    /// Like [`Layout::write`] to standard output, which gets no control characters if it is a terminal.
-    pub fn print(
-        &self,
-        out: &mut dyn Write,
-        relation: Relation,
-        database: &Database,
-    ) -> io::Result<()> {
-        if !io::stdout().is_terminal() {
-            return self.write(out, relation, database);
-        }
-        let mut rows = Vec::new();
-        self.write(&mut rows, relation, database)?;
-        String::from_utf8_lossy(&rows)
-            .lines()
-            .try_for_each(|row| writeln!(out, "{}", escape(row)))
     }
 
     fn write_text(&self, line: &mut Vec<u8>, text: &str) -> io::Result<()> {

@@ -3,7 +3,11 @@
 mod read;
 mod write;
 
-use shadelog_datalog::{Argument, Direction, Directive};
+use shadelog_datalog::{Argument, Direction, Directive, Program};
+use shadelog_rules::Places;
+
+use crate::diagnostic::Diagnostic;
+use crate::outcome::Failure;
 
 type Mistake = Box<shadelog_datalog::Diagnostic>;
 
@@ -116,4 +120,9 @@ impl Layout {
         layout.delimiter = delimiter.unwrap_or(usual).to_owned();
         Ok(layout)
     }
+}
+
+/// A mistake in `program`, or the reason that one of its rules was stopped.
+pub fn failure(program: &Program, error: shadelog_datalog::Diagnostic) -> Failure {
+    Diagnostic::refusal("", Places::new(program.sources()).error(error)).into()
 }
