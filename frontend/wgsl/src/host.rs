@@ -35,6 +35,12 @@ pub trait Host {
         Err("this module stands alone".to_owned())
     }
 
+    /// Whether the package `name` of the module `from` is simply not there, as one that is not
+    /// installed. What comes from it is then unknown, and no fault.
+    fn lacks_package(&self, _from: &Source, _name: &str) -> bool {
+        false
+    }
+
     /// Hears of a module, if there is one at this path, that only code under other flags imports.
     fn mention(&self, _from: &Source, _anchor: Anchor, _path: &[&str]) {}
 }

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub(crate) use gaps::Gap;
-use shadelog_facts::{InputError, Module, Source, Wanted};
+use shadelog_facts::{InputError, Module, Source, Wanted, nearest};
 use shadelog_source::{
     Environment, Mapped, Maps, Refusal, Setting, Shader, Value, preprocess, templates,
 };
@@ -242,6 +242,12 @@ impl Host for ProjectHost<'_> {
             Some(value) => Undeclared::Value(value),
             None => self.gap(name),
         }
+    }
+
+    fn lacks_package(&self, _: &Source, name: &str) -> bool {
+        // A name close to that of a package with a folder is a slip.
+        let mapped = self.project.config.packages.keys().map(String::as_str);
+        self.log.borrow().packages.contains(name) && nearest(name, mapped).is_none()
     }
 
     fn mention(&self, from: &Source, anchor: Anchor, path: &[&str]) {

@@ -76,7 +76,13 @@ impl Checker<'_> {
         let mut found = None;
         for index in 0..self.modules[module].wildcards.len() {
             let path = self.modules[module].wildcards[index].clone();
-            let target = self.module_at(module, &path, &path)?;
+            let target = match self.module_at(module, &path, &path) {
+                Err(Stop::Reported) if self.is_absent(path[0].name) => {
+                    self.open_module(module);
+                    continue;
+                }
+                target => target?,
+            };
             let entry = match self.offer(target, name) {
                 Offer::Declared(decl) => Entry::Decl(target.module, decl),
                 Offer::Exported(index) => self.imported(target.module, index, 1)?,
@@ -230,24 +236,21 @@ impl Checker<'_> {
 
     fn host_constant(&mut self, item: Ident, path: &[Ident]) -> Checked<Entry> {
         let name = self.name(item.name);
-        let (scalar, value) = match self.host.constant(name) {
-            Some(HostValue::Bool(value)) => (Scalar::Bool, Value::Bool(value)),
-            Some(HostValue::Int(value)) => (Scalar::AbstractInt, Value::Int(value)),
-            Some(HostValue::Float(value)) => (Scalar::AbstractFloat, Value::Float(value)),
-            None => {
-                let fault =
-                    self.unresolved(path, item.span, "the host gives this constant no value");
-                return Err(fault
-                    .help(format!(
-                        "set it with `--define {name}=VALUE`, or in shadelog.toml"
-                    ))
-                    .into());
-            }
+        let Some(value) = self.host.constant(name) else {
+            let fault = self.unresolved(path, item.span, "the host gives this constant no value");
+            let help = format!("set it with `--define {name}=VALUE`, or in shadelog.toml");
+            return Err(fault.help(help).into());
         };
-        Ok(Entry::Known(Resolved::Constant(
-            scalar,
-            self.out.values.all.push(value),
-        )))
+        Ok(self.host_value(value))
+    }
+
+    pub(super) fn host_value(&mut self, value: HostValue) -> Entry {
+        let (scalar, value) = match value {
+            HostValue::Bool(value) => (Scalar::Bool, Value::Bool(value)),
+            HostValue::Int(value) => (Scalar::AbstractInt, Value::Int(value)),
+            HostValue::Float(value) => (Scalar::AbstractFloat, Value::Float(value)),
+        };
+        Entry::Known(Resolved::Constant(scalar, self.out.values.all.push(value)))
     }
 
     /// The module that the first segments of `whole` name.
@@ -269,7 +272,17 @@ impl Checker<'_> {
         let (anchor, rest) =
             anchored(&names).ok_or_else(|| self.unresolved(whole, span, "it names no module"))?;
         let source = self.host.module(&self.modules[from].source, anchor, rest);
-        let source = source.map_err(|why| self.unresolved(whole, span, &why))?;
+        let is_absent = |name| {
+            let is_constant = name == CONSTANTS && rest.is_empty();
+            !is_constant && self.host.lacks_package(&self.modules[from].source, name)
+        };
+        let source = match (source, anchor) {
+            (Ok(source), _) => source,
+            (Err(why), Anchor::Named(name)) if is_absent(name) => {
+                return Err(self.absent_package(segments[0], why));
+            }
+            (Err(why), _) => return Err(self.unresolved(whole, span, &why).into()),
+        };
         let module = self.load(&source)?;
         let sees = self.sight(from, module, &key);
         let reached = Reached { module, sees };

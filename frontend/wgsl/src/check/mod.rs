@@ -11,6 +11,7 @@ mod conversions;
 mod declarations;
 mod expressions;
 mod generators;
+pub(crate) mod holes;
 mod imports;
 pub(crate) mod misfit;
 mod modules;
@@ -65,6 +66,7 @@ pub(crate) fn check(
     for fault in recursion::cut(&mut checker.out, checker.facts.symbols()) {
         checker.report(fault);
     }
+    checker.settle_holes();
     let Checker {
         mut out,
         mut faults,
@@ -113,6 +115,7 @@ struct Checker<'a> {
     /// Room for the arguments of a call.
     spare_list: Vec<ExprId>,
     locals: Locals,
+    allowance: holes::Allowance,
     cx: Context,
     /// The depth of the checker's own recursion.
     stack: u32,
@@ -179,6 +182,7 @@ impl<'a> Checker<'a> {
             tasks,
             spare_list,
             locals,
+            allowance: holes::Allowance::default(),
             cx,
             stack: 0,
         }
@@ -197,6 +201,9 @@ impl<'a> Checker<'a> {
     #[cold]
     fn report(&mut self, fault: Fault) {
         self.mark_incomplete();
+        if !fault.is_fatal && self.has_hole(fault.span) {
+            return;
+        }
         let is_first_refusal = fault.is_fatal && !self.is_refused;
         if is_first_refusal || self.is_news(fault.span) {
             self.is_refused = fault.is_fatal;

@@ -91,12 +91,16 @@ impl Checker<'_> {
                 return Err(Stop::Reported);
             }
         };
-        let damaged: Vec<_> = unit
+        let mut damaged: Vec<_> = unit
             .faults
             .iter()
             .filter_map(|fault| fault.skipped)
             .collect();
+        damaged.extend(&unit.holes.dropped);
+        damaged.sort_unstable_by_key(|span| span.start);
+        damaged.dedup_by(|inner, outer| inner.end <= outer.end);
         unit.faults.drain(..).for_each(|fault| self.report(fault));
+        self.enter_holes(id, &unit.holes);
         let out = &mut self.out;
         out.exprs.cover(&out.ast.exprs);
         out.stmts.cover(&out.ast.stmts);

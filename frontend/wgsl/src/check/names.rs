@@ -1,6 +1,6 @@
 //! From a name to what it stands for: a local, a declaration, an import or a predeclared thing.
 
-use shadelog_facts::Symbol;
+use shadelog_facts::{HOLE, Symbol};
 
 use super::builtins::Builtin;
 use super::constants::ValueId;
@@ -9,6 +9,7 @@ use super::modules::ModuleId;
 use super::predeclared;
 use super::types::{Scalar, TypeId};
 use super::{Checked, Checker, Stop};
+use crate::Undeclared;
 use crate::arena::{Id, List};
 use crate::fault::{Fault, excerpt, near_name};
 use crate::span::Span;
@@ -67,6 +68,10 @@ impl Locals {
         let hidden = self.by_symbol[index].replace((local, self.declared.len() as u32));
         self.declared.push((name, hidden));
         hidden
+    }
+
+    pub fn names(&self) -> impl DoubleEndedIterator<Item = Symbol> {
+        self.declared.iter().map(|&(name, _)| name)
     }
 
     pub fn open(&self) -> usize {
@@ -180,8 +185,10 @@ impl Checker<'_> {
             None => {
                 let found = self.through_wildcard(key.0, name, span)?;
                 let found = found.or_else(|| self.predeclared(name).map(Entry::Known));
-                self.scope.insert(key, found.unwrap_or(Entry::Unresolvable));
-                found.ok_or_else(|| self.unknown(name, span))?
+                let found = found.map_or_else(|| self.undeclared(name, span), Ok);
+                let entry = *found.as_ref().unwrap_or(&Entry::Unresolvable);
+                self.scope.insert(key, entry);
+                found?
             }
         };
         self.open(entry, span)
@@ -231,8 +238,40 @@ impl Checker<'_> {
         Some(found?.0)
     }
 
+    /// What a name that nothing declares stands for.
+    #[cold]
+    fn undeclared(&mut self, name: Symbol, span: Span) -> Checked<Entry> {
+        if self.name(name).contains(HOLE) {
+            return Err(Stop::Reported);
+        }
+        if self.may_supply_names() {
+            let value = self.host.constant(self.name(name));
+            let value = value.map(|value| self.host_value(value));
+            return value.ok_or_else(|| self.supplied(name, span));
+        }
+        if self.has_room() && self.out_of_scope(name).is_some() {
+            return Err(self.unknown(name, span));
+        }
+        match self.host.undeclared(self.name(name)) {
+            Undeclared::Value(value) => Ok(self.host_value(value)),
+            Undeclared::Supplied => Err(Stop::Reported),
+            Undeclared::Unknown(None) => Err(self.unknown(name, span)),
+            Undeclared::Unknown(Some(help)) => {
+                let message = format!("unknown name `{}`", excerpt(self.name(name)));
+                Err(Fault::new(span, message).help(help).into())
+            }
+        }
+    }
+
+    /// The name in scope that `name` may be a misspelling of.
+    pub(super) fn near(&self, name: Symbol) -> Option<String> {
+        let locals = self.locals.names().map(|local| self.name(local));
+        let known = locals.chain(self.names_of(self.cx.module));
+        near_name(self.name(name), known.chain(predeclared::names())).map(str::to_owned)
+    }
+
     /// The fault of an unknown name. What was probably meant counts as used.
-    fn unknown(&mut self, symbol: Symbol, span: Span) -> Stop {
+    pub(super) fn unknown(&mut self, symbol: Symbol, span: Span) -> Stop {
         if !self.has_room() {
             return Stop::Reported;
         }
@@ -253,14 +292,7 @@ impl Checker<'_> {
                 .help("a local can be used only after its declaration, and within its block")
                 .into();
         }
-        let locals = self
-            .locals
-            .declared
-            .iter()
-            .map(|&(local, _)| self.name(local));
-        let known = locals.chain(self.names_of(self.cx.module));
-        let Some(near) = near_name(name, known.chain(predeclared::names())).map(str::to_owned)
-        else {
+        let Some(near) = self.near(symbol) else {
             return fault.into();
         };
         let meant = self.facts.symbol(&near);

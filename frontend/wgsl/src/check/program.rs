@@ -29,6 +29,7 @@ pub(crate) struct Program {
     pub references: Vec<(Decl, Decl)>,
     /// The declarations that a `const_assert` at module scope names.
     pub asserted: Vec<Decl>,
+    pub gaps: super::holes::Gaps,
     /// The declarations that the root module re-exports.
     pub exported: rustc_hash::FxHashSet<Decl>,
     /// The names that occur in text that a flag has turned off.

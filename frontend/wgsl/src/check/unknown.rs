@@ -16,7 +16,8 @@ impl Checker<'_> {
         self.out.incomplete.extend(self.cx.decl);
     }
 
-    /// Notes whether `decl`, whose text is `whole`, touches any of the text that the parser dropped.
+    /// Notes whether `decl`, whose text is `whole`, touches any of the text that the parser dropped,
+    /// whose starts and ends are both in order.
     pub(super) fn assess(&mut self, decl: Decl, whole: Span, dropped: &[Span]) {
         let head_end = match decl {
             Decl::Function(id) => {
@@ -26,10 +27,8 @@ impl Checker<'_> {
             }
             _ => whole.end,
         };
-        for span in dropped
-            .iter()
-            .filter(|span| span.start < whole.end && span.end > whole.start)
-        {
+        let later = &dropped[dropped.partition_point(|span| span.end <= whole.start)..];
+        for span in later.iter().take_while(|span| span.start < whole.end) {
             self.out.incomplete.insert(decl);
             // It may have lost the attribute that makes it an entry point.
             self.out
@@ -41,6 +40,9 @@ impl Checker<'_> {
     /// Takes in a statement or an expression that was skipped.
     pub(super) fn skipped(&mut self, span: Span) {
         self.mark_incomplete();
+        if self.has_hole(span) {
+            self.skipped_hole();
+        }
         for Mention { name, is_declared } in self.mentions(span) {
             let is_known = self.doubt(name) && !is_declared;
             if !is_known && self.cx.function.is_some() {

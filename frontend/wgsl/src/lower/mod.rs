@@ -4,6 +4,7 @@ mod attributes;
 mod declarations;
 mod dependence;
 mod expressions;
+mod gaps;
 mod nesting;
 mod nodes;
 mod origin;
@@ -33,6 +34,7 @@ pub(crate) fn lower(mut program: Program, mut facts: Facts) -> Result<Module, In
     let type_names = writer.types();
     writer.written_types(&type_names);
     writer.declarations();
+    writer.gaps();
     writer.statements();
     writer.expressions();
     writer.typing(&type_names);

@@ -344,6 +344,7 @@ pub(crate) struct Unit {
     pub disabled_imports: Vec<Import>,
     /// The `// shadelog:` comments.
     pub comments: Vec<Span>,
+    pub holes: super::holes::Holes,
     /// The errors that the parser has gone on after.
     pub faults: Vec<Fault>,
 }

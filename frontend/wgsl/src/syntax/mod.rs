@@ -4,6 +4,7 @@ pub(crate) mod ast;
 mod builder;
 mod conditions;
 mod errors;
+pub(crate) mod holes;
 mod lexer;
 pub(crate) mod operator;
 mod recovery;
@@ -16,13 +17,14 @@ lalrpop_util::lalrpop_mod!(
     "/syntax/grammar.rs"
 );
 
-use shadelog_facts::{Facts, Symbol};
+use shadelog_facts::{Facts, HOLE, Symbol};
 
 use crate::Host;
 use crate::fault::Fault;
 use ast::{Ast, Unit};
 use builder::Builder;
 use conditions::Conditions;
+use holes::Holes;
 use lexer::{Lexer, Spanned};
 use token::Token;
 
@@ -48,7 +50,8 @@ pub(crate) fn parse(
     };
     let (earlier, breaches) = (ast.tokens, ast.breaches.len());
     let mut lexer = Lexer::new(source, base, facts, earlier);
-    if let Ok(unit) = parser.run(ast, &mut lexer) {
+    let has_holes = source.contains(HOLE);
+    if !has_holes && let Ok(unit) = parser.run(ast, &mut lexer) {
         ast.tokens = lexer.tokens;
         let comments = lexer.comments;
         return Ok(Unit { comments, ..unit });
@@ -57,14 +60,24 @@ pub(crate) fn parse(
     let mut lexer = Lexer::new(source, base, facts, earlier);
     let tokens = lexer.by_ref().collect::<Result<_, _>>();
     let tokens = tokens.map_err(|fault| vec![*fault])?;
+    let (count, comments) = (lexer.tokens, lexer.comments);
+    let (tokens, mut holes) = match has_holes {
+        true => holes::rewrite(tokens, (source, base), facts),
+        false => (tokens, Holes::default()),
+    };
     let run =
         |ast: &mut Ast, tokens: &mut dyn Iterator<Item = Spanned>| parser.run(ast, tokens.map(Ok));
     let probe =
         |tokens: &mut dyn Iterator<Item = Spanned>| run(&mut Ast::default(), tokens).map(drop);
-    let (tokens, faults) = recovery::repair(tokens, (source, base), probe)?;
+    let is_excused = |fault: &Fault| has_holes && holes::excuses(fault, (source, base));
+    let (tokens, mut faults) = recovery::repair(tokens, (source, base), probe, is_excused)?;
+    for fault in faults.extract_if(.., |fault| is_excused(fault)) {
+        holes.dropped.push(fault.skipped.unwrap_or(fault.span));
+        (holes.may_declare, holes.may_name_anything) = (true, true);
+    }
     let unit = run(ast, &mut tokens.into_iter());
     let mut unit = unit.map_err(|error| vec![errors::explain(error, source, base)])?;
-    (ast.tokens, unit.comments) = (lexer.tokens, lexer.comments);
+    (ast.tokens, unit.comments, unit.holes) = (count, comments, holes);
     unit.faults.extend(faults);
     Ok(unit)
 }
@@ -107,6 +120,7 @@ impl Parser<'_> {
             disabled,
             disabled_imports: builder.disabled_imports,
             comments: Vec::new(),
+            holes: Holes::default(),
             faults,
         })
     }

@@ -2,6 +2,7 @@
 
 mod constants;
 mod errors;
+mod holes;
 mod limits;
 mod names;
 mod statements;

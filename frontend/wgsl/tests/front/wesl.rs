@@ -19,6 +19,10 @@ impl Host for Project<'_> {
         (name == "SIZE").then_some(HostValue::Int(16))
     }
 
+    fn lacks_package(&self, _: &Source, name: &str) -> bool {
+        name == "uninstalled"
+    }
+
     fn module(&self, _: &Source, anchor: Anchor, path: &[&str]) -> Result<Arc<Source>, String> {
         let start = match anchor {
             Anchor::Package => "package".to_owned(),
@@ -142,6 +146,24 @@ fn a_re_exported_entry_point_is_part_of_the_pipeline() {
     let module = accepted(lower("public import package::prelude::{run, OPEN};"));
     assert_eq!(rows(&module, Relation::EntryPoint, "ns"), ["run | compute"]);
     assert_eq!(rows(&module, Relation::Kept, "n_"), ["OPEN", "run"]);
+}
+
+#[test]
+fn what_comes_from_an_absent_package_is_unknown() {
+    for imports in [
+        "import uninstalled::{T, a::g};",
+        "import uninstalled::a::*;",
+    ] {
+        let module = accepted(lower(&format!(
+            "{imports} fn f() -> T {{ return g(max(1, 2)); }}"
+        )));
+        assert_eq!(
+            rows(&module, Relation::AbsentPackage, "n__"),
+            ["uninstalled"]
+        );
+    }
+    let errors = refusal(lower("import uninstalled::g; fn f() { g(); h(); }"));
+    assert_eq!(errors, "[h] unknown name `h`");
 }
 
 #[test]

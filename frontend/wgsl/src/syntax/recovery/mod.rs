@@ -34,11 +34,12 @@ struct Recovery<'a> {
 }
 
 /// Tokens that parse, with the errors that were mended; or only errors, if there are too many.
-/// `probe` parses some tokens up to their first error.
+/// `probe` parses some tokens up to their first error. Those that are excused do not count.
 pub(super) fn repair(
     mut tokens: Vec<Spanned>,
     (source, base): (&str, u32),
     mut probe: impl FnMut(&mut dyn Iterator<Item = Spanned>) -> Result<(), Error>,
+    is_excused: impl Fn(&Fault) -> bool,
 ) -> Result<(Vec<Spanned>, Vec<Fault>), Vec<Fault>> {
     let mut budget = REREADS * tokens.len() + 1_000_000;
     tokens.reverse();
@@ -51,6 +52,7 @@ pub(super) fn repair(
         rest: tokens,
     };
     let (mut faults, mut last_offset) = (Vec::<Fault>::new(), None);
+    let mut excused = 0;
     loop {
         this.rewind(this.checkpoint);
         let Err(error) = probe(&mut std::iter::from_fn(|| this.advance())) else {
@@ -65,12 +67,16 @@ pub(super) fn repair(
         let is_repeat = last_offset.replace(offset) == Some(offset);
         let expected = errors::expected(&error);
         if !is_repeat {
+            excused += usize::from(faults.last().is_some_and(&is_excused));
             faults.push(errors::explain(error, source, base));
         }
         let count = faults.len();
         let fault = &mut faults[count - 1];
-        if count > limits::ERRORS || spent > budget {
+        if count - excused > limits::ERRORS || spent > budget {
             *fault = Fault::new(fault.span, "too much of this does not parse to go on");
+            let last = faults.pop();
+            faults.retain(|fault| !is_excused(fault));
+            faults.extend(last);
             return Err(faults);
         }
         budget -= spent;
