@@ -7,11 +7,12 @@ use crate::{Alone, copies};
 
 /// A lint, and a module in which what stands in `⟦…⟧` is repeated, with a finding for each copy.
 #[rustfmt::skip]
-const SHAPES: [(&str, &str); 20] = [
+const SHAPES: [(&str, &str); 22] = [
     ("invalid_attribute", "@group(0) ⟦@group(0) ⟧ @binding(0) var s: sampler;"),
     ("invalid_attribute", "@id(1) override o = 1; ⟦@id(1) override o# = 1;⟧"),
     ("invalid_attribute", "@diagnostic(off, a.b) ⟦@diagnostic(off, a.b) ⟧ fn f() {}"),
     ("invalid_attribute", "diagnostic(off, a.b); ⟦diagnostic(info, a.b);⟧"),
+    ("invalid_attribute", "⟦@compute @workgroup_size(0) fn run#(@builtin(i#) i: u32) {}⟧"),
     ("invalid_extension", "⟦enable e#;⟧"),
     ("invalid_interface", "struct S { @location(0) a: f32, ⟦@location(0) a#: f32,⟧ } @fragment fn f(s: S) {}"),
     ("invalid_interface", "struct S { @builtin(position) a: vec4f, ⟦@builtin(position) a#: vec4f,⟧ } @fragment fn f(s: S) {}"),
@@ -19,6 +20,7 @@ const SHAPES: [(&str, &str); 20] = [
     ("invalid_address_space", "⟦struct S# { a: bool } @group(0) @binding(#) var<uniform> v#: S#;⟧"),
     ("invalid_binding", "@group(0) @binding(0) var s: sampler; ⟦@group(0) @binding(0) var s#: sampler;⟧ @fragment fn f() { _ = s; ⟦_ = s#;⟧ }"),
     ("invalid_stage", "⟦fn g#() { _ = dpdx(1.0); } @compute @workgroup_size(1) fn run#() { g#(); }⟧"),
+    ("invalid_stage", "var<workgroup> v: u32; ⟦@fragment fn run#() { v++; }⟧"),
     ("invalid_aliasing", "var<private> v: u32; fn g(p: ptr<private, u32>) { *p = v; } fn f() { ⟦g(&v);⟧ }"),
     ("invalid_aliasing", "fn g(p: ptr<function, u32>, q: ptr<function, u32>) { *p = *q; } fn f() { var v: u32; ⟦g(&v, &v);⟧ }"),
     ("invalid_control_flow", "⟦fn run#(c: bool) -> u32 { if c { return 1; } }⟧"),
