@@ -171,3 +171,27 @@ fn a_module_is_too_large_just_where_tint_says_so() {
         assert_eq!(found(most + 1), ["invalid_size"], "{}", shape(2));
     }
 }
+
+#[test]
+fn what_broken_text_may_have_held_is_not_missed() {
+    let rules = Rules::built_in();
+    for text in [
+        "@group(0) @(0) var s: sampler;",
+        "@group(0) @bindng(0) var s: sampler;",
+        "@group(0) @binding(0 var<uniform> u: f32;",
+        "@compute @(1) fn f() {}",
+        "@vertex fn f() -> ~vec4f { return vec4f(); }",
+        "@vertex fn f() -> Unknown { return Unknown(); }",
+        "@fragment fn f(@locaton(0) a: f32) {}",
+        "@fragmnt fn f(@location(0) a: f32) {}",
+        "enabel f16; const a = 1h;",
+        "fn f() -> u32 { retrn 1; }",
+        "fn f() { loop { brek; } }",
+        "var v: Unknown;",
+        "diagnostic(off, a.b.c);",
+    ] {
+        assert_eq!(lints(&rules, "", text), ["invalid_input"], "{text}");
+    }
+    let found = lints(&rules, "", "@compute fn f() { let = ; }");
+    assert_eq!(found, ["invalid_attribute", "invalid_input"]);
+}

@@ -1,13 +1,13 @@
 //! Attributes, and the diagnostic filters among them.
 
-use shadelog_facts::{Stage, Symbols};
+use shadelog_facts::{Stage, Symbol, Symbols};
 
 use super::program::{Filter, Holder, Program};
 use super::{Checked, Checker};
 use crate::arena::{Id, List};
 use crate::fault::Fault;
 use crate::span::Span;
-use crate::syntax::ast::{Attribute, ExprId, ExprKind};
+use crate::syntax::ast::{Attribute, Decl, Expr, ExprId, ExprKind, Item};
 use crate::syntax::trivia::skip_trivia;
 
 /// The attributes whose arguments are expressions.
@@ -64,6 +64,18 @@ impl Program {
         self.sources.text(self.ast.exprs[id].span)
     }
 
+    /// An argument of `attribute`, if it is a name with no parentheses around it.
+    pub fn bare_word(&self, attribute: Attribute, id: ExprId) -> Option<Symbol> {
+        let expr = self.ast.exprs[id];
+        let ExprKind::Name(name) = expr.kind else {
+            return None;
+        };
+        let rest = Span::new(expr.span.end, expr.span.end.max(attribute.span.end - 1));
+        let rest = self.sources.text(rest);
+        let next = skip_trivia(rest, 0, 0, &mut Vec::new()).unwrap_or(0);
+        (!rest[next..].starts_with(')')).then_some(name)
+    }
+
     pub fn attribute(
         &self,
         symbols: &Symbols,
@@ -111,25 +123,39 @@ impl Checker<'_> {
                 self.report(fault.suggest(name, WITH_EXPRESSIONS.into_iter().chain(WITH_WORDS)));
                 self.out.doubted.extend(self.cx.decl);
                 self.doubt_names(attribute.span);
-            } else if matches!(name, "builtin" | "interpolate") {
-                for position in attribute.arguments.positions() {
-                    let word = self.bare_word(attribute, self.out.ast.item(position));
-                    let outcome = word.map(drop);
-                    self.recover(outcome);
-                }
             }
         }
     }
 
-    /// An argument that the grammar wants to be a name, with no parentheses around it.
-    fn bare_word(&self, attribute: Attribute, id: ExprId) -> Checked<&str> {
-        let expr = self.out.ast.exprs[id];
-        let rest = Span::new(expr.span.end, attribute.span.end - 1);
-        let rest = self.out.sources.text(rest);
-        let next = skip_trivia(rest, 0, 0, &mut Vec::new()).unwrap_or(0);
-        match expr.kind {
-            ExprKind::Name(name) if !rest[next..].starts_with(')') => Ok(self.name(name)),
-            _ => Err(Fault::new(expr.span, "expected just a name here").into()),
+    /// Notes where a directive or an attribute may stand in text that was `dropped` or skipped.
+    pub(super) fn assess_heads(
+        &mut self,
+        items: &[(Item, List<Attribute>, Span)],
+        dropped: &[Span],
+    ) {
+        let out = &mut self.out;
+        let (mut is_at_top, mut is_open) = (true, false);
+        for (item, _, whole) in items {
+            let follows_open_text = std::mem::take(&mut is_open);
+            match *item {
+                Item::Skipped => {
+                    out.has_skipped_directive |= is_at_top;
+                    let text = out.sources.text(*whole);
+                    is_open = !text.ends_with([';', '}']) || !text.contains(';');
+                }
+                Item::Decl(decl) => {
+                    is_at_top = false;
+                    let end = match decl {
+                        Decl::Function(id) => out.ast.stmts[out.ast.functions[id].body].span.start,
+                        _ => whole.end,
+                    };
+                    let touches = |span: &Span| span.start < end && span.end > whole.start;
+                    if follows_open_text || dropped.iter().any(touches) {
+                        out.damaged_heads.insert(decl);
+                    }
+                }
+                _ => {}
+            }
         }
     }
 
@@ -167,12 +193,18 @@ impl Checker<'_> {
             return Ok(outer);
         };
         let attribute = self.out.ast.attributes[id];
-        let rule = match self.out.ast.exprs[rule].kind {
+        let word = |id| Some(self.name(self.out.bare_word(attribute, id)?));
+        let Expr { kind, span } = self.out.ast.exprs[rule];
+        let rule = match kind {
             ExprKind::Member(tool, rule) => {
-                format!("{}.{}", self.bare_word(attribute, tool)?, self.name(rule))
+                word(tool).map(|tool| format!("{tool}.{}", self.name(rule)))
             }
-            _ => self.bare_word(attribute, rule)?.to_owned(),
+            ExprKind::Unknown => return Ok(outer),
+            _ => word(rule).map(str::to_owned),
         };
+        let expected =
+            "expected the name of a rule, such as `derivative_uniformity` or `tool.rule`";
+        let rule = rule.ok_or_else(|| Fault::new(span, expected))?;
         let rule = self.facts.symbol(&rule);
         self.out.filters.push(Filter {
             attribute: id,

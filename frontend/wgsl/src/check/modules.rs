@@ -124,6 +124,7 @@ impl Checker<'_> {
                 Item::Directive(directive) => Some(*directive),
                 _ => None,
             }));
+        self.assess_heads(&unit.items, &damaged);
         for (item, attributes, whole) in unit.items {
             match item {
                 Item::Skipped => skipped.push(whole),

@@ -51,6 +51,10 @@ pub(crate) struct Program {
     /// The condition of each `const_assert`.
     pub assertions: Vec<ExprId>,
     pub directives: Vec<Directive>,
+    /// The declarations that may have lost attributes to text that was skipped.
+    pub damaged_heads: rustc_hash::FxHashSet<Decl>,
+    /// Whether text was skipped where directives stand.
+    pub has_skipped_directive: bool,
     pub misfits: Vec<Misfit>,
     /// The declarations of which some part is unknown.
     pub incomplete: rustc_hash::FxHashSet<Decl>,

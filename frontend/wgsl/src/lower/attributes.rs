@@ -72,8 +72,10 @@ impl Writer<'_> {
                 self.facts.attribute_argument(node, position, text);
             }
             if program.exprs[argument].meaning == Meaning::NotAValue {
-                if let ExprKind::Name(word) = program.ast.exprs[argument].kind {
+                if let Some(word) = program.bare_word(attribute, argument) {
                     self.facts.attribute_word(node, position, word);
+                } else if !matches!(program.ast.exprs[argument].kind, ExprKind::Unknown) {
+                    self.facts.attribute_phrase(node, self.nodes.expr(argument));
                 }
             } else {
                 self.attribute_operand(node, argument);
@@ -111,6 +113,9 @@ impl Writer<'_> {
             };
             let name = program.ast.attributes[directive.attribute].name;
             self.facts.directive(node, kind, name);
+        }
+        if program.has_skipped_directive {
+            self.facts.skipped_directive(DirectiveKind::Enable);
         }
         // An imported module's filters hold for that module alone.
         let source = |span| program.sources.locate(span).source;

@@ -45,6 +45,9 @@ impl Writer<'_> {
                 }
             };
             self.facts.item(node, kind);
+            if program.damaged_heads.contains(&declared.decl) {
+                self.facts.damaged_head(node);
+            }
             if declared.is_imported {
                 self.facts.imported(node);
             }
@@ -150,7 +153,8 @@ impl Writer<'_> {
     fn slot(&self, attributes: List<Attribute>, name: &str) -> Option<i32> {
         self.program
             .attribute_int(self.facts.symbols(), attributes, name)
-            .map(|number| number as i32)
+            .and_then(|number| u32::try_from(number).ok())
+            .map(u32::cast_signed)
     }
 
     /// The name in a `@builtin` among `attributes`.
