@@ -32,10 +32,9 @@ fn check(contest: &Contest, inputs: impl Iterator<Item = Facts>) {
 
 #[test]
 fn ascent_finds_the_same_violations() {
-    check(
-        &uniformity::UNIFORMITY,
-        (0..100).map(|seed| uniformity::shader(seed, 6)),
-    );
+    let inputs = || (0..100).map(|seed| uniformity::shader(seed, 6));
+    check(&uniformity::UNIFORMITY, inputs());
+    check(&uniformity::VARIATION, inputs());
 }
 
 #[test]

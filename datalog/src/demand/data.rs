@@ -36,10 +36,10 @@ records! {
         trigger: u32,
         /// The relation whose new rows it starts from.
         delta: RelationId,
+        /// The growing relations that it joins, none of which may be empty.
+        joins: List<RelationId>,
         /// It is of use only if this rule is live.
         serves: RuleId,
-        /// The keys that `serves` answers, if any.
-        guard: Link,
         /// Where its rows are passed on to, if it is a request.
         passes_to: Link,
     }

@@ -20,7 +20,7 @@ mod rewrite;
 pub(crate) use calls::atoms;
 pub(crate) use data::{Extent, Firing, Mode, Request, Schedule, select};
 
-use crate::program::{Data, List, RelationId};
+use crate::program::{Data, List, LiteralKind, RelationId};
 use crate::{Diagnostic, Program, limits, plan};
 use rewrite::{Job, Rewriter};
 
@@ -84,22 +84,27 @@ fn can_be_partial(data: &Data, stratum: usize) -> bool {
 fn firings(data: &mut Data, jobs: &[Job]) -> List<Firing> {
     let mut firings = Vec::new();
     for job in jobs {
-        let mut deltas: Vec<_> = atoms(data, data.rules[job.rule.0].body);
-        deltas.sort_by_key(|&atom| data.literals[atom].relation);
-        deltas.dedup_by_key(|atom| data.literals[*atom].relation);
-        for delta in deltas.into_iter().map(|atom| data.literals[atom].relation) {
+        let body = data.literals[data.rules[job.rule.0].body].iter();
+        let atoms = body.filter(|literal| literal.kind == LiteralKind::Atom);
+        let mut read: Vec<_> = atoms.map(|atom| atom.relation).collect();
+        read.sort();
+        read.dedup();
+        for &delta in &read {
+            let grows = |other: &RelationId| *other != delta && data.relations[other.0].grows();
             // A relation's triggers are in order of rule.
             let triggers = data.relations[delta.0].triggers;
             let first = data.triggers[triggers].partition_point(|it| it.rule < job.rule);
             let own = triggers.indices().skip(first);
             let own = own.take_while(|&trigger| data.triggers[trigger].rule == job.rule);
-            firings.extend(own.map(|trigger| Firing {
-                trigger,
-                delta,
-                serves: job.serves,
-                guard: job.guard.into(),
-                passes_to: job.passes_to.into(),
-            }));
+            for trigger in own {
+                firings.push(Firing {
+                    trigger,
+                    delta,
+                    joins: data.relation_ids.add(read.iter().copied().filter(grows)),
+                    serves: job.serves,
+                    passes_to: job.passes_to.into(),
+                });
+            }
         }
     }
     data.firings.add(firings)

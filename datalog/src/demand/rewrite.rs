@@ -16,7 +16,6 @@ use crate::{Diagnostic, Program, limits};
 pub(super) struct Job {
     pub rule: RuleId,
     pub serves: RuleId,
-    pub guard: Option<RelationId>,
     pub passes_to: Option<RelationId>,
 }
 
@@ -66,7 +65,6 @@ impl<'p> Rewriter<'p> {
                     jobs.asking.push(Job {
                         rule: request.rule,
                         serves: id,
-                        guard: None,
                         passes_to: Some(request.keys),
                     });
                 } else {
@@ -143,7 +141,6 @@ impl<'p> Rewriter<'p> {
         let job = |rule, passes_to| Job {
             rule,
             serves: copy,
-            guard: Some(mode.keys),
             passes_to,
         };
 

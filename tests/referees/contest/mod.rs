@@ -43,7 +43,6 @@ fn compute<'a>(facts: Facts, goals: impl Iterator<Item = (&'a str, usize)>) -> A
         suppressions: Vec::new(),
         errors: Vec::new(),
     };
-    // Selecting nothing leaves `requested` empty, as it is for the built-in lints.
     let mut analysis = Analysis::new(rules, &rules.select([]), module);
     let cells = |(name, columns)| {
         let rows = analysis

@@ -1,7 +1,9 @@
-//! `rules/lib/uniformity/`, rule for rule in ascent, for shaders without diagnostic filters.
+//! `rules/lib/uniformity/` in ascent, for shaders without diagnostic filters. Ascent has no demand,
+//! so its rules work out by hand which slice of the graph they need.
 //!
 //! Which built-ins are collective and which inputs are uniform is data, and is taken from ours.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use shadelog_facts::{Access, Facts, Relation, Source};
@@ -9,14 +11,32 @@ use shadelog_facts::{Access, Facts, Relation, Source};
 use super::{Answers, Contest, RULES, Random, rows, tuples};
 
 pub const UNIFORMITY: Contest = Contest {
-    goals: &[("violation", 1), ("may_vary", 2), ("summary", 2)],
+    goals: &[("violation", 1)],
     tables: &[
         "collective",
         "uniform_argument",
         "varying_result",
         "uniform_input",
     ],
-    referee: violations,
+    referee: |facts, tables| {
+        let program = run(facts, tables, Vec::new());
+        vec![program.violation.iter().map(|row| row.0).collect()]
+    },
+};
+
+/// The same analysis, asked about every node.
+pub const VARIATION: Contest = Contest {
+    goals: &[("may_vary", 2), ("summary", 2)],
+    referee: |facts, tables| {
+        let cells = Relation::ALL.iter().flat_map(|&it| facts.cells(it));
+        let last = cells.filter(|&&cell| cell < 1 << 16).max().unwrap();
+        let scopes: BTreeSet<_> = tables[2].chunks(2).map(|row| row[1]).collect();
+        let asked = (0..=*last).flat_map(|node| scopes.iter().map(move |&scope| (node, scope)));
+        let program = run(facts, tables, asked.collect());
+        let flat = |rows: Vec<(u32, u32)>| rows.into_iter().flat_map(<[u32; 2]>::from).collect();
+        vec![flat(program.may_vary), flat(program.summary)]
+    },
+    ..UNIFORMITY
 };
 
 ascent::ascent! {
@@ -89,7 +109,7 @@ ascent::ascent! {
     violation(e) <-- collective_call(at, name, s, control), uniform_argument(name, i), argument(at, i, e), may_vary(e, s), !may_vary(control, s);
 }
 
-fn violations(facts: &Facts, tables: &Answers) -> Answers {
+fn run(facts: &Facts, tables: &Answers, asked_about: Vec<(u32, u32)>) -> Uniformity {
     let pairs = |cells| tuples::<2, _>(cells);
     let triples = |cells| tuples::<3, _>(cells);
     let mut program = Uniformity {
@@ -111,15 +131,11 @@ fn violations(facts: &Facts, tables: &Answers) -> Answers {
         uniform_argument: pairs(&tables[1]),
         varying_result: pairs(&tables[2]),
         uniform_input: triples(&tables[3]),
+        asked_about,
         ..Uniformity::default()
     };
     program.run();
-    let flat = |rows: Vec<(u32, u32)>| rows.into_iter().flat_map(<[u32; 2]>::from).collect();
-    vec![
-        program.violation.iter().map(|row| row.0).collect(),
-        flat(program.may_vary),
-        flat(program.summary),
-    ]
+    program
 }
 
 /// A compute shader whose `functions` call earlier ones, under branches and loops, through pointers.

@@ -103,9 +103,7 @@ impl<'p> Database<'p> {
     pub(super) fn fire(&mut self, firings: List<Firing>) -> Result<(), Stopped> {
         for firing in &self.program.data.firings[firings] {
             let delta = &self.tables[firing.delta.index()];
-            if delta.fresh < delta.visible
-                && (self.live[firing.serves.index()] || self.wake(firing)?)
-            {
+            if delta.fresh < delta.visible {
                 self.fire_one(firing)?;
             }
         }
@@ -115,21 +113,24 @@ impl<'p> Database<'p> {
     #[inline(never)]
     fn fire_one(&mut self, firing: &Firing) -> Result<(), Stopped> {
         let data = &self.program.data;
+        for joined in &data.relation_ids[firing.joins] {
+            if self.tables[joined.index()].visible == 0 {
+                return Ok(());
+            }
+        }
+        // Nothing is computed for a rule on demand until there is something to join it with.
+        if !self.live[firing.serves.index()] {
+            if !self.prepare(firing.serves)? {
+                return Ok(());
+            }
+            self.live[firing.serves.index()] = true;
+        }
         let trigger = data.triggers[firing.trigger];
         let run = |this: &mut Self| this.apply(trigger.rule, trigger.plan);
         match firing.passes_to.get() {
             Some(keys) => self.pass_on(data.rules[trigger.rule.0].head, keys, run),
             None => run(self),
         }
-    }
-
-    /// Whether a rule on demand can give rows. Nothing is computed for it until it has keys.
-    #[inline]
-    fn wake(&mut self, firing: &Firing) -> Result<bool, Stopped> {
-        let guard = firing.guard.get();
-        let has_keys = guard.is_some_and(|keys| self.tables[keys.index()].len > 0);
-        self.live[firing.serves.index()] = has_keys && self.prepare(firing.serves)?;
-        Ok(self.live[firing.serves.index()])
     }
 
     /// Has the stratum of `keys` answer the rows that `find` adds to `found`.
