@@ -89,8 +89,12 @@ fn firings(data: &mut Data, jobs: &[Job]) -> List<Firing> {
         let mut read: Vec<_> = atoms.map(|atom| atom.relation).collect();
         read.sort();
         read.dedup();
+        let gates = data.relation_ids[data.rules[job.serves.0].gates].to_vec();
         for &delta in &read {
-            let grows = |other: &RelationId| *other != delta && data.relations[other.0].grows();
+            // A gate is not computed before the rule is first tried.
+            let grows = |other: &RelationId| {
+                *other != delta && data.relations[other.0].grows() && !gates.contains(other)
+            };
             // A relation's triggers are in order of rule.
             let triggers = data.relations[delta.0].triggers;
             let first = data.triggers[triggers].partition_point(|it| it.rule < job.rule);

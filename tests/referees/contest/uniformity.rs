@@ -25,6 +25,7 @@ pub const UNIFORMITY: Contest = Contest {
 };
 
 /// The same analysis, asked about every node.
+#[allow(dead_code, reason = "the benchmark leaves it out")]
 pub const VARIATION: Contest = Contest {
     goals: &[("may_vary", 2), ("summary", 2)],
     referee: |facts, tables| {

@@ -16,7 +16,8 @@ use replay::Renumbering;
 /// How far the strata on demand have come.
 #[derive(Default)]
 pub struct Demands {
-    progress: FxHashMap<u32, Progress>,
+    /// By stratum. It is taken out while the stratum is at work.
+    progress: FxHashMap<u32, Option<Box<Progress>>>,
     renumbered: FxHashMap<RelationId, Renumbering>,
 }
 
@@ -170,9 +171,9 @@ impl<'p> Database<'p> {
         let data = &self.program.data;
         let id = data.relations[keys.0].stratum;
         let stratum = &data.strata[id];
-        let mut progress = match self.demands.progress.remove(&id) {
+        let mut progress = match self.demands.progress.entry(id).or_default().take() {
             Some(progress) => progress,
-            None => self.open(stratum)?,
+            None => Box::new(self.open(stratum)?),
         };
         let was_empty = progress.passes == 0;
         let outcome = self.catch_up(stratum, &mut progress);
@@ -181,7 +182,7 @@ impl<'p> Database<'p> {
             Err(_) => self.take_back(&mut progress),
         }
         if outcome.is_ok() || !was_empty {
-            self.demands.progress.insert(id, progress);
+            self.demands.progress.insert(id, Some(progress));
         }
         // One that was tried for values that had not been asked for may have another value now.
         if !self.aggregates.is_empty() {
@@ -191,6 +192,9 @@ impl<'p> Database<'p> {
     }
 
     fn catch_up(&mut self, stratum: &Stratum, progress: &mut Progress) -> Result<(), Stopped> {
+        if stratum.demand.asking.is_empty() {
+            return self.answer(stratum, progress).map(drop);
+        }
         loop {
             while self.next_round(&mut progress.tables, Phase::Asking) {
                 self.fire(stratum.demand.asking)?;
@@ -245,9 +249,9 @@ impl<'p> Database<'p> {
         self.fire(stratum.demand.answering)?;
         self.next_round(keys, Phase::Answering);
 
-        let keeps_history = progress.passes == 0 && !stratum.recursive.is_empty();
+        let keeps_history = progress.passes == 0;
         let mut round = 0;
-        while self.next_round(members, Phase::Answering) {
+        while self.next_round(members, Phase::Answering) && !stratum.recursive.is_empty() {
             for member in members.iter().filter(|_| keeps_history) {
                 let table = &mut self.tables[member.relation.index()];
                 let len = table.len;

@@ -43,14 +43,24 @@ impl Database<'_> {
         let data = &self.program.data;
         let id = data.relations[fact.relation.0].stratum;
         let (stratum, row) = (&data.strata[id], self.demands.row_of(fact));
-        let is_late = self.demands.progress.get(&id).is_some_and(|progress| {
-            let mut cursors = progress.tables.iter();
-            cursors.any(|it| it.relation == fact.relation && it.in_order <= row)
-        });
+        let is_late = self
+            .demands
+            .progress
+            .get(&id)
+            .and_then(Option::as_ref)
+            .is_some_and(|progress| {
+                let mut cursors = progress.tables.iter();
+                cursors.any(|it| it.relation == fact.relation && it.in_order <= row)
+            });
         if stratum.recursive.is_empty() || !is_late {
             return Ok(());
         }
-        let mut progress = self.demands.progress.remove(&id).expect("it has rows");
+        let mut progress = self
+            .demands
+            .progress
+            .remove(&id)
+            .flatten()
+            .expect("it has rows");
 
         let members = &data.relation_ids[stratum.relations];
         // These rows have been paid for, and the steps to them have come to an end before.
@@ -71,7 +81,7 @@ impl Database<'_> {
         self.budget = budget;
         outcome?;
         progress.settle(true);
-        self.demands.progress.insert(id, progress);
+        self.demands.progress.insert(id, Some(progress));
 
         for (&member, before) in members.iter().zip(before) {
             let table = &self.tables[member.index()];
