@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shadelog_datalog::{
     Database, Diagnostic, Fact, Reason, RelationId, Rule, Scaffold, Symbol, Type,
 };
-use shadelog_facts::{InputError, Module, Node, Relation};
+use shadelog_facts::{InputError, Module, Node};
 
 use crate::story::{Narrator, value_in};
 use crate::{Detail, Lint, Places, Rules, Selection, Severity, Story, contract, template};
@@ -52,10 +52,6 @@ impl<'r> Analysis<'r> {
             database.load(rules.id_of(relation), cells);
         }
         rules.load_inputs(selection, &mut database);
-        let requested = selection.requested.iter();
-        let names = requested.map(|&id| database.intern(program.relation(id).name()).0);
-        let names = names.collect();
-        database.load(rules.id_of(Relation::Requested), names);
         Self {
             rules,
             database,

@@ -49,8 +49,6 @@ pub struct Selection {
     /// For each relation of the program, whether it is read.
     read: Vec<bool>,
     symbols: Symbols,
-    /// The relations that the schema's `requested` names.
-    pub(crate) requested: Vec<RelationId>,
 }
 
 impl Selection {
@@ -182,19 +180,8 @@ impl Rules {
 
     /// What it takes to compute and explain `goals`: the enabled lints, or any other relations.
     pub fn select(&self, goals: impl IntoIterator<Item = RelationId>) -> Selection {
-        let read = self.program.reads(goals);
-        let derived = self
-            .program
-            .relations()
-            .filter(|relation| read[relation.id().index()] && !relation.is_input());
-        let public = derived.filter(|relation| {
-            relation.is_public()
-                && relation.layer() == Layer::BuiltIn
-                && relation.annotation("public").is_some()
-        });
         Selection {
-            requested: public.map(Relation::id).collect(),
-            read,
+            read: self.program.reads(goals),
             symbols: self.program.symbols().clone(),
         }
     }

@@ -103,6 +103,11 @@ impl<'d> Walk<'d> {
                 self.learn(operands, best.unwrap_or(Known::No));
             }
             LiteralKind::Atom => self.learn(operands, Known::Found),
+            // A term has only so many parts, so those of a key can be keys.
+            LiteralKind::Compute if !self.can_compute(&literal) => {
+                let whole = self.known(self.operands(&literal)[0]);
+                self.learn(operands, whole)
+            }
             LiteralKind::Compute | LiteralKind::Aggregate => {
                 self.learn(operands.take(1), Known::Found)
             }
@@ -140,10 +145,18 @@ impl<'d> Walk<'d> {
             LiteralKind::Negation | LiteralKind::Test => {
                 all(0, Known::Asked).then_some(Turn::Filter)
             }
-            LiteralKind::Compute if operands.contains(&Operand::ANY) => None,
-            LiteralKind::Compute => all(1, Known::Found).then_some(Turn::Filter),
+            LiteralKind::Compute => {
+                let unpacks =
+                    literal.operator == Operator::Record && self.known(operands[0]) > Known::No;
+                (unpacks || self.can_compute(literal)).then_some(Turn::Filter)
+            }
             LiteralKind::Aggregate => all(2, Known::Found).then_some(Turn::InOrder),
         }
+    }
+
+    fn can_compute(&self, literal: &Literal) -> bool {
+        let mut inputs = self.operands(literal)[1..].iter();
+        inputs.all(|&input| self.known(input) == Known::Found)
     }
 
     /// The columns by which `atom` can ask now.
