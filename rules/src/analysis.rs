@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use shadelog_datalog::{
     Database, Diagnostic, Fact, Reason, RelationId, Rule, Scaffold, Symbol, Type,
 };
-use shadelog_facts::{InputError, Module, Node};
+use shadelog_facts::{InputError, Module, Node, Relation};
 
 use crate::story::{Narrator, value_in};
 use crate::{Detail, Lint, Places, Rules, Selection, Severity, Story, contract, template};

@@ -13,6 +13,8 @@ pub(super) struct Call {
     pub literal: u32,
     /// The columns by which it asks. With none, it needs every row.
     pub columns: u64,
+    /// Other columns of the same types that would do as well, such as the other end of a path.
+    pub rivals: Vec<u64>,
     /// What gives them their values, beside the guard.
     pub before: Vec<Literal>,
 }
@@ -87,9 +89,16 @@ impl<'d> Walk<'d> {
             self.known = known;
             self.before.truncate(placed);
         } else if self.is_call(literal) {
+            let columns = self.mode(literal);
+            let declared = &self.data.columns[self.data.relations[literal.relation.0].columns];
+            let types = |columns| select(columns, declared).map(|column| column.of);
+            let others = self.modes(literal).filter(|&other| other != columns);
             self.calls.push(Call {
                 literal: id,
-                columns: self.mode(literal),
+                columns,
+                rivals: others
+                    .filter(|&other| types(other).eq(types(columns)))
+                    .collect(),
                 before: self.before.clone(),
             });
         }
@@ -159,19 +168,25 @@ impl<'d> Walk<'d> {
         inputs.all(|&input| self.known(input) == Known::Found)
     }
 
-    /// The columns by which `atom` can ask now.
+    /// The columns by which `atom` would ask now.
     fn mode(&self, atom: &Literal) -> u64 {
         let (operands, relation) = (self.operands(atom), &self.data.relations[atom.relation.0]);
-        let declared = self.data.modes[relation.modes].iter();
         // A recursion is on demand as a whole, so a member that declares nothing takes any column.
         let is_implied = relation.modes.is_empty() && relation.stratum == self.stratum;
-        let implied = (0..operands.len()).filter(|_| is_implied);
-        declared
-            .map(|mode| mode.columns())
-            .chain(implied.map(|column| 1 << column))
-            .filter(|&columns| select(columns, operands).all(|it| self.known(it) > Known::No))
-            .min_by_key(|&columns| is_implied && !self.follows(columns, operands))
-            .unwrap_or(0)
+        let implied =
+            (0..operands.len()).filter(|&it| is_implied && self.known(operands[it]) > Known::No);
+        let implied = implied.map(|column| 1 << column);
+        let implied = implied.min_by_key(|&columns| !self.follows(columns, operands));
+        self.modes(atom).next().or(implied).unwrap_or(0)
+    }
+
+    /// The declared modes whose columns `atom` has values for.
+    fn modes(&self, atom: &Literal) -> impl Iterator<Item = u64> {
+        let (operands, relation) = (self.operands(atom), &self.data.relations[atom.relation.0]);
+        let declared = self.data.modes[relation.modes]
+            .iter()
+            .map(|it| it.columns());
+        declared.filter(|&columns| select(columns, operands).all(|it| self.known(it) > Known::No))
     }
 
     /// Whether one of these columns holds a variable with a value.

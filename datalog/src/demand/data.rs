@@ -2,7 +2,7 @@
 
 use bytemuck::{CheckedBitPattern, NoUninit};
 
-use crate::program::{List, RelationData, RelationId, RuleId, records};
+use crate::program::{Flag, List, RelationData, RelationId, RuleId, records};
 
 /// How much of a relation is computed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, NoUninit, CheckedBitPattern)]
@@ -29,6 +29,8 @@ records! {
     struct Request {
         rule: RuleId,
         keys: RelationId,
+        /// Whether it and the one before serve one atom, so that the one with fewer keys will do.
+        is_rival: Flag,
     }
 
     /// A trigger of a rule that demand has added.

@@ -60,7 +60,7 @@ impl<'p> Rewriter<'p> {
             calls.retain(|call| call.columns != 0);
             let mut once = Vec::new();
             for call in &calls {
-                let request = self.request(&rule, None, call)?;
+                let request = self.request(&rule, None, call, call.columns)?;
                 if self.is_recursive(&rule, &call.before) {
                     jobs.asking.push(Job {
                         rule: request.rule,
@@ -69,6 +69,11 @@ impl<'p> Rewriter<'p> {
                     });
                 } else {
                     once.push(request);
+                    for &columns in &call.rivals {
+                        let rival = self.request(&rule, None, call, columns)?;
+                        let is_rival = true.into();
+                        once.push(Request { is_rival, ..rival });
+                    }
                 }
             }
             if !calls.is_empty() {
@@ -150,7 +155,7 @@ impl<'p> Rewriter<'p> {
             let atom = self.program.data.literals[call.literal];
             if !self.is_recursive(&rule, &[atom]) {
                 if call.columns != 0 {
-                    let request = self.request(&rule, Some(guard), call)?;
+                    let request = self.request(&rule, Some(guard), call, call.columns)?;
                     let reads_rows = self.is_recursive(&rule, &call.before);
                     requests.push((job(request.rule, Some(request.keys)), reads_rows));
                 }
@@ -162,7 +167,7 @@ impl<'p> Rewriter<'p> {
                     jobs.answering.extend(reads_rows.then_some(request));
                 }
                 let keys = self.keys_of(atom.relation, call.columns);
-                let finder = self.add_finder(&rule, keys, Some(guard), call)?;
+                let finder = self.add_finder(&rule, keys, Some(guard), call, call.columns)?;
                 jobs.asking.push(job(finder, None));
             }
         }
@@ -186,16 +191,26 @@ impl<'p> Rewriter<'p> {
     }
 
     /// Adds the rule that finds the keys of a call to a lower stratum.
-    fn request(&mut self, of: &RuleData, guard: Option<Literal>, call: &Call) -> Outcome<Request> {
+    fn request(
+        &mut self,
+        of: &RuleData,
+        guard: Option<Literal>,
+        call: &Call,
+        columns: u64,
+    ) -> Outcome<Request> {
         let data = &self.program.data;
         let relation = data.literals[call.literal].relation;
         let mut modes = data.modes[data.relations[relation.0].modes].iter();
-        let mode = modes.find(|mode| mode.columns() == call.columns);
+        let mode = modes.find(|mode| mode.columns() == columns);
         let keys = mode.expect("a lower stratum is asked as declared").keys;
         // A rule is planned for the stratum of its head, so the keys go there first.
-        let found = self.add_keys(relation, call.columns, data.relations[of.head.0].stratum);
-        let rule = self.add_finder(of, found, guard, call)?;
-        Ok(Request { rule, keys })
+        let found = self.add_keys(relation, columns, data.relations[of.head.0].stratum);
+        let rule = self.add_finder(of, found, guard, call, columns)?;
+        Ok(Request {
+            rule,
+            keys,
+            is_rival: false.into(),
+        })
     }
 
     fn add_finder(
@@ -204,12 +219,13 @@ impl<'p> Rewriter<'p> {
         head: RelationId,
         guard: Option<Literal>,
         call: &Call,
+        columns: u64,
     ) -> Outcome<RuleId> {
         let atom = self.program.data.literals[call.literal];
         let body: Vec<_> = call.before.iter().copied().chain(guard).collect();
         let finder = RuleData {
             head,
-            arguments: self.key(call.columns, atom.operands),
+            arguments: self.key(columns, atom.operands),
             written: body.len() as u32,
             ..*of
         };

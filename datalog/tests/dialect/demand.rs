@@ -46,6 +46,8 @@ fn a_reader_gets_only_what_it_binds() {
         ("edge(_, a), a < 3, n = count : path(_, a)", (2, 3)),
         ("n = max b : { edge(1995, a), path(a, b) }", (1, 4)),
         ("path(1998, a), path(a, b)", (1, 3)),
+        ("edge(1994, a), edge(_, b), path(a, b)", (5, 5)),
+        ("edge(a, _), edge(2, b), path(a, b)", (3, 3)),
         ("edge(-1, a), path(a, b)", (0, 0)),
     ] {
         assert_eq!(sizes(&base, body, "path"), expected, "{body}");
@@ -77,6 +79,51 @@ fn a_recursion_is_on_demand_as_a_whole() {
          even(a, c) :- odd(a, b), edge(b, c)."
     ));
     assert_eq!(sizes(&base, "even(1990, x)", "odd"), (5, 5));
+}
+
+#[test]
+fn an_instance_of_a_component_is_on_demand_too() {
+    let base = program(&format!(
+        "{CHAIN} .comp Reach {{
+             @[demand(a)] .decl r(a: number, b: number)
+             r(a, b) :- edge(a, b). r(a, c) :- r(a, b), edge(b, c).
+         }} .init up = Reach"
+    ));
+    assert_eq!(sizes(&base, "up.r(1990, x)", "up.r"), (10, 10));
+}
+
+#[test]
+fn the_parts_of_a_term_pass_demand_on() {
+    let base = program(&format!(
+        "{CHAIN} .type List = [head: number, tail: List] .decl list(l: List)
+         list(nil). list([0, nil]). list([h + 1, [h, t]]) :- list([h, t]), h < 99.
+         @[demand(l)] .decl length(l: List, n: number)
+         length(nil, 0). length([h, t], n + 1) :- list([h, t]), length(t, n)."
+    ));
+    assert_eq!(sizes(&base, "length([1, [0, nil]], n)", "length"), (1, 3));
+    assert_eq!(
+        sizes(
+            &base,
+            "list(l), l = [h, _], h < 1, path(h + 1995, x)",
+            "path"
+        ),
+        (5, 5)
+    );
+}
+
+#[test]
+fn large_rounds_see_the_rows_of_later_keys() {
+    let text = "
+        .decl n(x: number) n(x) :- x = range(0, 30000).
+        DEMAND .decl third(x: number) third(x) :- n(x), x % 3 = 0.
+        DEMAND .decl up(x: number, y: number)
+        up(x, x) :- third(x). up(x, y) :- n(x), !third(x), z = x + 1, n(z), up(z, y).
+        .decl wave(x: number) wave(x) :- n(x), x < 10000.
+        wave(y + 10000) :- wave(x), !third(x), up(x, y).
+        wave(x + 10001) :- wave(x), third(x).";
+    let body = "n = count : wave(_), s = sum x : wave(x)";
+    let [whole, partial] = ["", "@[demand]"].map(|it| query(&text.replace("DEMAND", it), body));
+    assert_eq!(partial, whole);
 }
 
 #[test]

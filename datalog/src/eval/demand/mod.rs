@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::fixpoint::Status;
 use super::{Database, Stopped};
-use crate::demand::{Firing, select};
+use crate::demand::{Firing, Request, select};
 use crate::program::{List, RelationId, RuleId, Stratum};
 use replay::Renumbering;
 
@@ -87,15 +87,39 @@ impl<'p> Database<'p> {
     #[inline(always)]
     pub(super) fn request(&mut self, rule: RuleId) -> Result<(), Stopped> {
         let data = &self.program.data;
-        for request in data.rules[rule.0].requests.indices() {
-            let request = data.requests[request];
-            let finder = &data.rules[request.rule.0];
-            if self.status[finder.head.index()] == Status::Pending {
-                let find = |this: &mut Self| this.apply(request.rule, finder.plan);
-                self.pass_on(finder.head, request.keys, find)?;
-                self.status[finder.head.index()] = Status::Filled;
-            }
+        let requests = data.rules[rule.0].requests;
+        if requests.is_empty() {
+            return Ok(());
         }
+        let mut by_atom = data.requests[requests].chunk_by(|_, next| next.is_rival.is_set());
+        by_atom.try_for_each(|rivals| self.request_least(rivals))
+    }
+
+    /// Makes the one of these requests that has the fewest keys.
+    #[inline(never)]
+    fn request_least(&mut self, rivals: &[Request]) -> Result<(), Stopped> {
+        let rules = &self.program.data.rules;
+        let found = |request: &Request| rules[request.rule.0].head;
+        let marks = [found(&rivals[0]), rivals[0].keys];
+        if marks
+            .iter()
+            .any(|it| self.status[it.index()] != Status::Pending)
+        {
+            return Ok(());
+        }
+        for request in rivals {
+            self.touched.push(found(request));
+            // A request that was stopped has left rows that nothing has passed on.
+            if self.tables[found(request).index()].len > 0 {
+                self.truncate(found(request), 0);
+            }
+            self.apply(request.rule, rules[request.rule.0].plan)?;
+        }
+        let size = |request: &&Request| self.tables[found(request).index()].len;
+        if let Some(least) = rivals.iter().min_by_key(size) {
+            self.pass_on(found(least), 0, least.keys)?;
+        }
+        self.status[marks[0].index()] = Status::Filled;
         Ok(())
     }
 
@@ -127,43 +151,33 @@ impl<'p> Database<'p> {
             self.live[firing.serves.index()] = true;
         }
         let trigger = data.triggers[firing.trigger];
-        let run = |this: &mut Self| this.apply(trigger.rule, trigger.plan);
-        match firing.passes_to.get() {
-            Some(keys) => self.pass_on(data.rules[trigger.rule.0].head, keys, run),
-            None => run(self),
-        }
-    }
-
-    /// Has the stratum of `keys` answer the rows that `find` adds to `found`.
-    #[inline(never)]
-    fn pass_on(
-        &mut self,
-        found: RelationId,
-        keys: RelationId,
-        find: impl FnOnce(&mut Self) -> Result<(), Stopped>,
-    ) -> Result<(), Stopped> {
+        let Some(keys) = firing.passes_to.get() else {
+            return self.apply(trigger.rule, trigger.plan);
+        };
         if self.status[keys.index()] != Status::Pending {
             return Ok(());
         }
+        let found = data.rules[trigger.rule.0].head;
         let before = self.tables[found.index()].len;
         if before == 0 {
             self.touched.push(found);
         }
-        let outcome = find(self).and_then(|()| match self.copy_keys(found, before, keys) {
-            true => self.resume(keys),
-            false => Ok(()),
-        });
-        outcome.inspect_err(|_| self.truncate(found, before))
+        self.apply(trigger.rule, trigger.plan)
+            .and_then(|()| self.pass_on(found, before, keys))
+            .inspect_err(|_| self.truncate(found, before))
     }
 
-    /// Says whether any of the rows of `found`, from `first` on, was new to `keys`.
-    fn copy_keys(&mut self, found: RelationId, first: u32, keys: RelationId) -> bool {
+    /// Has the stratum of `keys` answer the rows of `found`, from `first` on.
+    fn pass_on(&mut self, found: RelationId, first: u32, keys: RelationId) -> Result<(), Stopped> {
         let [from, to] = (self.tables)
             .get_disjoint_mut([found.index(), keys.index()])
             .expect("keys are found in another stratum than they are for");
         let answered = to.len;
         (first..from.len).for_each(|row| _ = to.insert(from.row(row)));
-        to.len > answered
+        match to.len > answered {
+            true => self.resume(keys),
+            false => Ok(()),
+        }
     }
 
     /// Answers the new keys of the stratum of `keys`.
