@@ -42,7 +42,7 @@ fn a_reader_gets_only_what_it_binds() {
         ("edge(1994, a), path(a, x)", (5, 5)),
         ("path(a, x), edge(1994, a)", (5, 5)),
         ("edge(1994, a), path(a + 2, x)", (3, 3)),
-        ("edge(a, _), a > 1997, !path(a, 1999)", (1, 3)),
+        ("edge(a, _), a > 1997, !path(a, a + 2)", (1, 3)),
         ("edge(_, a), a < 3, n = count : path(_, a)", (2, 3)),
         ("n = max b : { edge(1995, a), path(a, b) }", (1, 4)),
         ("path(1998, a), path(a, b)", (1, 3)),
