@@ -64,7 +64,13 @@ fn main(@builtin(local_invocation_index) lane: u32) {{
     );
     let sandbox = Sandbox::new(&[("wide.wgsl", &shader)]);
     let found = sandbox.findings("--row-limit 500000 wide.wgsl");
-    assert_eq!(found, ["wide.wgsl:5:5 warning workgroup_race"]);
+    let stepped_over = "wide.wgsl:4:4 info not_analysed";
+    assert_eq!(
+        found,
+        [stepped_over, "wide.wgsl:5:5 warning workgroup_race"]
+    );
+    let unasked = sandbox.findings("--allow workgroup_race,wrong_barrier wide.wgsl");
+    assert_eq!(unasked, [""; 0]);
 }
 
 #[test]
@@ -77,5 +83,5 @@ fn many_workgroup_variables_share_one_budget() {
     );
     let sandbox = Sandbox::new(&[("many.wgsl", &shader)]);
     let found = sandbox.findings("--row-limit 1000000 --allow exceeds_default_limit many.wgsl");
-    assert_eq!(found, [""; 0]);
+    assert_eq!(found, ["many.wgsl:2001:32 info not_analysed"]);
 }

@@ -22,10 +22,11 @@ pub(super) struct Job<'a> {
 
 /// The errors and the findings of `module`, as its suppressions leave them. A lint that is stopped
 /// is named, and the others still run.
-pub(super) fn of_module(job: &Job, module: Module) -> Vec<Diagnostic> {
+pub(super) fn of_module(job: &Job, mut module: Module) -> Vec<Diagnostic> {
     let Job {
         ruleset, timings, ..
     } = *job;
+    ruleset.state_enabled(&mut module.facts);
     let mut analysis = Analysis::new(&ruleset.rules, &ruleset.selection, module);
     analysis.database_mut().set_row_limit(job.row_limit);
     if timings.is_enabled() {
@@ -39,7 +40,7 @@ pub(super) fn of_module(job: &Job, module: Module) -> Vec<Diagnostic> {
                 found.extend(more.into_iter().map(|(_, diagnostic)| diagnostic));
             }
             Err(stopped) => {
-                let ran_out = stopped.help.iter().any(|help| help.contains("--row-limit"));
+                let ran_out = analysis.database().ran_out();
                 stops.push(stop(job.file, lint, *stopped, ran_out));
                 // What it took must not starve the lints after it.
                 analysis.database_mut().set_row_limit(job.row_limit);

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use shadelog_facts::Facts;
 use shadelog_rules::{Lint, Rules, Selection};
 
 use super::Workspace;
@@ -96,6 +97,14 @@ impl Ruleset {
     /// The lints that run, each with its level.
     pub fn enabled(&self) -> impl Iterator<Item = (Lint<'_>, Level)> {
         enabled(&self.rules, &self.levels)
+    }
+
+    /// Tells the rules which lints run, so that they say what was skipped only of those.
+    pub fn state_enabled(&self, facts: &mut Facts) {
+        for (lint, _) in self.enabled() {
+            let name = facts.symbol(lint.name());
+            facts.enabled_lint(name);
+        }
     }
 
     /// The names of all lints, whether or not they run.
