@@ -109,7 +109,8 @@ pub fn open_module(
         }
         _ => None,
     };
-    let module = subject.lower_at(near, selection.wanted())?;
+    let mut module = subject.lower_at(near, selection.wanted())?;
+    ruleset.state_enabled(&mut module.facts);
     let mut analysis = Analysis::new(&ruleset.rules, &selection, module);
     let row_limit = workspace.options.row_limit;
     analysis.database_mut().set_row_limit(row_limit);
