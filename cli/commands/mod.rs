@@ -7,6 +7,7 @@ mod compact;
 mod completions;
 mod explain;
 mod facts;
+mod init;
 mod link;
 mod lsp;
 mod query;
@@ -21,6 +22,9 @@ mod test;
 pub enum Command {
     /// Report the findings in shaders
     Analyze(analyze::Args),
+
+    /// Write a shadelog.toml for the shaders in the working folder
+    Init(init::Args),
 
     /// Show why a fact or a finding holds, or why a fact does not
     Explain(explain::Args),
@@ -57,6 +61,7 @@ impl Command {
     pub fn run(self) -> Outcome {
         match self {
             Self::Analyze(args) => analyze::run(args),
+            Self::Init(args) => init::run(args),
             Self::Explain(args) => explain::run(args),
             Self::Query(args) => query::run(args),
             Self::Facts(args) => facts::run(args),

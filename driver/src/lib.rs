@@ -9,6 +9,7 @@ pub mod baseline;
 pub mod diagnostic;
 pub mod expectations;
 pub mod files;
+pub mod init;
 pub mod input;
 mod memo;
 pub mod outcome;

@@ -34,12 +34,23 @@ impl<'a> Subject<'a> {
         document: Document,
     ) -> Result<Self, Failure> {
         workspace.files.christen(&file, document.name());
-        Ok(Self {
+        let project = workspace.project(&file.folder())?;
+        Ok(Self::within(workspace, project, file, document))
+    }
+
+    /// The same, under the configuration of `project`.
+    pub(crate) fn within(
+        workspace: &'a Workspace,
+        project: Arc<Project>,
+        file: RealPath,
+        document: Document,
+    ) -> Self {
+        Self {
             workspace,
-            project: workspace.project(&file.folder())?,
+            project,
             file,
             document,
-        })
+        }
     }
 
     /// Everything there is to say about the file, under each of its project's sets of flags.

@@ -12,6 +12,7 @@ use shadelog_source::contents;
 use super::survey::{distance, strings_of};
 use super::{Project, Workspace};
 use crate::files::RealPath;
+use crate::input::Form;
 
 /// What the project shows of a name that a shader uses and does not declare.
 #[derive(Clone, Default)]
@@ -89,11 +90,11 @@ impl Workspace {
         let mut wholes = Vec::new();
         while let Some(part) = pending.pop() {
             let means_part = |(user, name): &(RealPath, String)| {
-                let found = self.included(project, user, name);
-                found
-                    .or_else(|| self.module_named(project, user, name))
-                    .as_ref()
-                    == Some(&part)
+                if self.module_named(project, user, name).as_ref() != Some(&part) {
+                    return self.included(project, user, name).as_ref() == Some(&part);
+                }
+                let texts = self.files.text(user).ok().zip(self.files.text(&part).ok());
+                texts.is_some_and(|(user, part)| contents::is_pasted(&user.text, name, &part.text))
             };
             let users = survey.including(self, &part).into_iter().filter(means_part);
             let mut users: Vec<_> = users.map(|(user, _)| user).collect();
@@ -117,8 +118,12 @@ impl Workspace {
         const MOST_SIBLINGS: usize = 16;
         self.evidence.get(&(file.clone(), name.to_owned()), || {
             let survey = self.survey(file);
-            let hosts = survey.hosts(self);
-            let loaders: Vec<_> = hosts.iter().filter(|host| names_file(host, file)).collect();
+            let (hosts, requests) = (survey.hosts(self), survey.requests(self));
+            let loaders: Vec<_> = hosts
+                .iter()
+                .chain(&requests)
+                .filter(|host| names_file(host, file))
+                .collect();
             let mut siblings = survey.declaring(self, file, name);
             siblings.truncate(MOST_SIBLINGS);
             let joined = siblings.iter().find_map(|sibling| {
@@ -159,9 +164,18 @@ pub(crate) fn is_macro_like(name: &str) -> bool {
     name.len() > 1 && name.contains(char::is_uppercase) && !name.contains(char::is_lowercase)
 }
 
+/// Whether `host` has the name of `file`, which may lack its extension in a list or a string.
 fn names_file(host: &Source, file: &RealPath) -> bool {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
-    occurrences(&host.text, &name).next().is_some()
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let is_list = Form::of(host.name.as_ref()) == Some(Form::Wgsl);
+    occurrences(&host.text, &stem).any(|at| {
+        let (before, after) = (&host.text[..at], &host.text[at + stem.len()..]);
+        let is_quoted = before.ends_with(['"', '\'', '/']) && after.starts_with(['"', '\'']);
+        is_list
+            || after.starts_with(".wgsl")
+            || after.starts_with(".wesl")
+            || (is_quoted && host.text.contains(".wgsl"))
+    })
 }
 
 /// Whether a string of `host` declares `name`.

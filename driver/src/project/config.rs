@@ -141,6 +141,17 @@ impl Config {
     }
 }
 
+/// The pattern that names `file` alone, in the configuration of `folder`.
+pub fn pattern_for(file: &RealPath, folder: &RealPath) -> String {
+    let path = file.relative_to(folder);
+    let is_anchored = path.contains('/') && !path.starts_with(['!', '#']);
+    format!(
+        "{}{}",
+        if is_anchored { "" } else { "/" },
+        globset::escape(&path)
+    )
+}
+
 /// Whether `pattern` names `file`, or a folder around it.
 pub(super) fn matches(pattern: &Gitignore, file: &RealPath) -> bool {
     file.starts_with(pattern.path())

@@ -91,6 +91,11 @@ impl Manifest {
         })
     }
 
+    /// Whether it says where the package `name` is.
+    pub fn has_folder_for(&self, name: &str) -> bool {
+        matches!(self.dependencies.get(name), Some(Dependency::Path(_)))
+    }
+
     /// Whether the package leaves out the shader `file`. `include` speaks only of those in `root`.
     pub fn leaves_out(&self, file: &RealPath) -> bool {
         let inner = file.strip_prefix(&*self.folder).unwrap_or(file);

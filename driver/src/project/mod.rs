@@ -13,9 +13,11 @@ mod toml_file;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
+pub use config::FILE_NAME as CONFIG_FILE;
+pub(crate) use config::pattern_for;
 pub(crate) use defines::Defines;
 pub use defines::{Define, FlagSet};
-pub(crate) use host::ProjectHost;
+pub(crate) use host::{Gap, ProjectHost};
 pub(crate) use levels::unknown_lint;
 pub use levels::{Level, Levels};
 pub use ruleset::{Ruleset, rule_files_in};
@@ -73,6 +75,17 @@ pub struct Workspace {
 pub struct Project {
     pub(crate) config: Config,
     ruleset: OnceLock<Result<Arc<Ruleset>, Failure>>,
+}
+
+impl Project {
+    /// The project in `folder`, as it would be with the configuration `text`.
+    pub(crate) fn drafted(folder: &RealPath, text: String, files: &Files) -> Result<Self, Failure> {
+        let (source, path) = (Source::written(CONFIG_FILE, text), folder.join(CONFIG_FILE));
+        Ok(Self {
+            config: Config::parse(source, &path, files)?,
+            ruleset: OnceLock::new(),
+        })
+    }
 }
 
 impl Workspace {

@@ -32,6 +32,7 @@ pub(super) struct Contents {
     declarations: Index<()>,
     /// By the stem of what is included, with the name as it is typed.
     includes: Index<String>,
+    requests: Vec<Arc<Source>>,
 }
 
 impl Workspace {
@@ -111,6 +112,11 @@ impl Survey {
         })
     }
 
+    /// For each shader whose comments ask for other files: its own name, and those comments.
+    pub fn requests(&self, workspace: &Workspace) -> Vec<Arc<Source>> {
+        self.read(workspace, |all| all.requests.clone())
+    }
+
     /// The string nearest to `from` that a program has named `name`.
     pub fn chunk(&self, workspace: &Workspace, from: &RealPath, name: &str) -> Option<Mapped> {
         let chunks = self.chunks.get_or_init(|| {
@@ -160,6 +166,11 @@ impl Survey {
                 // What a module declares is had by importing it.
                 let declared = contents::declared_names(&source.text).filter(|_| module.is_none());
                 declared.for_each(|name| entry(&mut all.declarations, name));
+                let comments: Vec<_> = contents::include_comments(&source.text).collect();
+                if !comments.is_empty() {
+                    let list = format!("{}\n{}", source.name, comments.join("\n"));
+                    all.requests.push(Source::written(&source.name, list));
+                }
                 for name in contents::included_names(&source.text) {
                     let users = all.includes.entry(stem(name).to_owned()).or_default();
                     users.push((file.clone(), name.to_owned()));

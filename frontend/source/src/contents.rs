@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+pub use crate::directives::is_pasted;
 use crate::directives::{Line, Verb, lines, target};
 use crate::tokens::{Kind, Tokens};
 
@@ -97,4 +98,84 @@ pub fn included_names(text: &str) -> Vec<&str> {
         _ => None,
     });
     named.map(|range| &text[range]).collect()
+}
+
+/// The comments of `text` that ask a home-made preprocessor for other files, as `//!include a b` does.
+pub fn include_comments(text: &str) -> impl Iterator<Item = &str> {
+    let comments = Tokens::all(text).filter(|token| token.kind == Kind::Comment);
+    comments.map(|comment| comment.text).filter(|comment| {
+        let request = comment.trim_start_matches(['/', '*', '!', '#', '@', ' ']);
+        ["include", "import", "require"]
+            .iter()
+            .any(|verb| request.starts_with(verb))
+    })
+}
+
+/// Whether `text` has an entry point.
+pub fn has_entry_point(text: &str) -> bool {
+    let mut tokens = Tokens::all(text);
+    while tokens.any(|token| token.text == "@") {
+        if ["compute", "vertex", "fragment"]
+            .iter()
+            .any(|stage| tokens.eat(stage))
+        {
+            return true;
+        }
+    }
+    false
+}
+
+/// The names that `text` defines without a value, as flags for its own conditions.
+pub fn flags_set(text: &str) -> impl Iterator<Item = &str> {
+    lines(text).filter_map(|line| match line {
+        Line::Directive(directive) if directive.verb == Verb::Define => {
+            Some(text[directive.rest].trim()).filter(|rest| !rest.contains(char::is_whitespace))
+        }
+        _ => None,
+    })
+}
+
+/// The packages that the WESL imports of `text` start with, each with the names that follow it.
+pub fn imported_packages(text: &str) -> Vec<(&str, Vec<&str>)> {
+    let mut found = Vec::new();
+    for item in items(text)
+        .into_iter()
+        .filter(|item| item.keyword == "import")
+    {
+        let mut tokens = Tokens::new(text, item.range);
+        tokens.find(|token| token.text == "import");
+        let package = tokens.next_solid().filter(|token| token.kind == Kind::Word);
+        found.extend(package.map(|package| (package.text, next_segments(&mut tokens))));
+    }
+    found
+}
+
+/// The names that follow `package::` in `text`.
+pub fn paths_below<'t>(text: &'t str, package: &str) -> Vec<&'t str> {
+    let (mut tokens, mut found) = (Tokens::all(text), Vec::new());
+    while let Some(token) = tokens.find(|token| token.text == package) {
+        if !text[..token.start].ends_with("::") {
+            found.extend(next_segments(&mut tokens));
+        }
+    }
+    found
+}
+
+/// Reads `::a`, or `::{a, b::c}`, and gives the first segments.
+fn next_segments<'t>(tokens: &mut Tokens<'t>) -> Vec<&'t str> {
+    let (mut found, mut depth, mut is_first) = (Vec::new(), 0_usize, true);
+    if tokens.eat(":") && tokens.eat(":") {
+        while let Some(token) = tokens.next_solid() {
+            if is_first && token.kind == Kind::Word {
+                found.push(token.text);
+            }
+            depth =
+                (depth + usize::from(token.text == "{")).saturating_sub((token.text == "}").into());
+            is_first = depth == 1 && matches!(token.text, "{" | ",");
+            if depth == 0 {
+                break;
+            }
+        }
+    }
+    found
 }

@@ -8,6 +8,7 @@ use super::ProjectHost;
 use crate::diagnostic::{Diagnostic, Extent, Place};
 use crate::files::RealPath;
 use crate::project::assembly::is_macro_like;
+use crate::project::pattern_for;
 
 /// Why a name is missing.
 #[derive(Clone, Debug)]
@@ -185,7 +186,10 @@ impl ProjectHost<'_> {
             .chain(preludes.iter().copied())
             .map(quoted)
             .collect();
-        let (file, all) = (quoted(self.file), all.join(", "));
+        let (file, all) = (
+            toml::Value::from(pattern_for(self.file, folder)),
+            all.join(", "),
+        );
         format!("write `{file} = [{all}]` under [preludes] in shadelog.toml")
     }
 }

@@ -136,14 +136,14 @@ impl Reader<'_> {
     }
 
     /// Leaves a hole for an include that only the host can answer.
-    fn unknown_text(
+    pub fn unknown_text(
         &mut self,
         from: &Mapped,
         at: Range<usize>,
         why: &str,
         out: &mut Builder,
     ) -> Result<(), Refusal> {
-        let reason = format!("what depends on this include is not analysed: {why}");
+        let reason = format!("what depends on this line is not analysed: {why}");
         let skipped = Skipped::new(Extent::Part, from.locate(at.clone()), reason);
         self.remarks.skipped.push(skipped);
         self.remarks.is_open = true;
@@ -164,7 +164,7 @@ fn is_qualifier(text: &str, name: &str) -> bool {
 }
 
 /// Whether `text` uses the names of `module` bare, as it could before naga_oil had paths.
-fn is_pasted(text: &str, name: &str, module: &str) -> bool {
+pub fn is_pasted(text: &str, name: &str, module: &str) -> bool {
     if is_qualifier(text, name) || text.contains("::{") {
         return false;
     }

@@ -13,6 +13,7 @@ mod reader;
 use std::sync::Arc;
 
 pub(crate) use condition::Condition;
+pub use includes::is_pasted;
 pub(crate) use lines::{Line, Verb, lines, target};
 pub(crate) use oil::JOINT;
 use shadelog_facts::{InputError, Source};

@@ -261,17 +261,18 @@ impl<'a> Reader<'a> {
             }
             Verb::Unknown => {
                 let verb = &from.text()[at.start + 1..directive.rest.start];
-                return Err(match nearest(verb, VERBS.map(|(name, _)| name)) {
-                    Some(near) => InputError::new(format!("unknown directive `#{verb}`"))
-                        .at(from.locate(at))
-                        .with_help(format!("did you mean `#{near}`?"))
-                        .into(),
-                    None => {
-                        let reason =
-                            format!("this shader is not analysed: `#{verb}` is no known directive");
-                        self.beyond_us(from, at, reason).into()
-                    }
-                });
+                if let Some(near) = nearest(verb, VERBS.map(|(name, _)| name)) {
+                    let error = InputError::new(format!("unknown directive `#{verb}`"));
+                    let help = format!("did you mean `#{near}`?");
+                    return Err(error.at(from.locate(at)).with_help(help).into());
+                }
+                let why = format!("`#{verb}` is no known directive");
+                // What a block does to its lines is anyone's guess. One line can only add.
+                if verb.starts_with("end") || self.braces > 0 {
+                    let reason = format!("this shader is not analysed: {why}");
+                    return Err(self.beyond_us(from, at, reason).into());
+                }
+                self.unknown_text(from, at, &why, out)?;
             }
             _ => {}
         }

@@ -147,7 +147,7 @@ fn faults_are_placed() {
         ("#error no", "the shader stops at `#error no` <#error no>"),
         ("#ifndef A\n#error no\n#endif", "skipped <#error no>"),
         ("#inclde x", "unknown directive `#inclde` <#inclde x>"),
-        ("#repeat 3", "skipped <#repeat 3>"),
+        ("#repeat 3\n#endrepeat", "skipped <#endrepeat>"),
         (
             "#define F(a) a\nF(1, 2)",
             "the macro `F` takes 1 argument, but is given 2 <F(1, 2)>",

@@ -162,6 +162,7 @@ impl Checker<'_> {
         };
         match (var.keyword, self.out.types.all[ty]) {
             (Keyword::Const, _) => info.value = value,
+            (Keyword::Override, _) => info.value = self.overridden(var.ident, ty),
             (Keyword::Parameter, Type::Pointer(space, _, access)) => {
                 info.memory = Some((space, access))
             }

@@ -214,7 +214,7 @@ impl Checker<'_> {
             return None;
         }
         self.out.lengths.push((outer, length));
-        if info.class == Class::Override {
+        if info.class == Class::Override && value.is_none() {
             let extent = match info.meaning {
                 Meaning::Var(var) => Extent::Named(var),
                 _ => Extent::Computed(length),

@@ -18,6 +18,7 @@ mod modules;
 mod names;
 mod operators;
 mod overloads;
+mod overrides;
 mod preconditions;
 mod predeclared;
 pub(crate) mod program;
