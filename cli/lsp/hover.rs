@@ -32,7 +32,8 @@ pub fn at(
         relation.expect("the library declares it").id()
     });
     let selection = rules.select(relations);
-    let mut analysis = Analysis::new(&rules, &selection, subject.lower(selection.wanted())?);
+    let module = subject.lower_at(Some(offset..offset), selection.wanted())?;
+    let mut analysis = Analysis::new(&rules, &selection, module);
     let found = verdict(&mut analysis, relations, source, offset, &kind, &mut lines);
     let found = found.map_err(|error| Failure::refusal(&source.name, vec![*error]))?;
     Ok(found.map(|(value, at)| Hover {

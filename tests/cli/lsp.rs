@@ -347,3 +347,16 @@ fn the_configured_baseline_holds_in_the_editor() {
     editor.await_rules("a.wgsl", &["unused_function", "no_pow"]);
     editor.quit();
 }
+
+#[test]
+fn a_string_of_a_program_has_findings_and_hovers() {
+    let mut editor = Editor::start(Sandbox::new(&[]));
+    let program = format!("const a = /* wgsl */ `fn f() {{}}`;\nconst b = `\n{BARRIER}`;");
+    editor.open("app.js", &program);
+    let found = editor.findings("app.js").remove(0);
+    let start = json!({ "line": 5, "character": 8 });
+    assert_eq!(found["range"]["start"], start);
+    let hover = editor.hover("app.js", 4, 8).to_string();
+    assert!(hover.contains("not uniform"), "{hover}");
+    editor.quit();
+}

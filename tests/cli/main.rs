@@ -22,4 +22,5 @@ mod releases;
 mod sandbox;
 mod sarif;
 mod skipped;
+mod sources;
 mod wesl;

@@ -291,3 +291,45 @@ fn declared_names_are_those_at_module_scope() {
         ["a", "A", "c", "d"]
     );
 }
+
+#[test]
+fn every_place_of_a_jumble_lies_in_its_file() {
+    #[rustfmt::skip]
+    const PIECES: [&str; 40] = [
+        "\n#if ", "\n#ifdef ", "\n#else", "\n#elif ", "\n#endif", "\n#define ", "\n#define F(x,y) ",
+        "\n#undef ", "\n#include <b>\n", "\n#import ", "\n# 2 \"b\"\n", "\n#line 1\n", "\n", "\r\n",
+        "\n#define_import_path m\n", "F(", "F", "x", "N", "é", "(", ")", ",", "##", "#", "#{N}", "{",
+        "}", "::", "m", "\"", "\\", "/*", "*/", "//", " ", "1", ";", "enable f16;", "@if(",
+    ];
+    let mut state = 1_u64;
+    let mut next = |below: usize| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1);
+        (state >> 33) as usize % below
+    };
+    let mut shaders = 0;
+    for _ in 0..20_000 {
+        let [a, b] = [(); 2].map(|()| String::from_iter((0..next(12)).map(|_| PIECES[next(40)])));
+        branches(&a)
+            .into_iter()
+            .for_each(|branch| assert!(a.get(branch.range).is_some()));
+        let places = match Project(&[("a", &a), ("b", &b)], &["N=2"]).run() {
+            Ok(Shader { text, .. }) => {
+                shaders += 1;
+                let starts = text.text().char_indices().map(|(at, _)| at);
+                starts
+                    .map(|at| text.locate(at..text.text().len()))
+                    .collect()
+            }
+            Err(Refusal::Fault(error)) => vec![error.location.unwrap()],
+            Err(Refusal::Skipped(skipped)) => vec![skipped.place],
+        };
+        for place in places {
+            let file = if place.source.name == "a" { &a } else { &b };
+            assert!(
+                place.source.text == *file && file.get(place.span).is_some(),
+                "{a:?} {b:?}"
+            );
+        }
+    }
+    assert!(shaders > 5000, "{shaders}");
+}
