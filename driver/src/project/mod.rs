@@ -22,6 +22,7 @@ pub(crate) use levels::unknown_lint;
 pub use levels::{Level, Levels};
 pub use ruleset::{Ruleset, rule_files_in};
 use shadelog_facts::Source;
+use shadelog_source::{Mapped, Skipped};
 
 use self::config::Config;
 use self::manifest::Manifest;
@@ -66,6 +67,8 @@ pub struct Workspace {
     rulesets: Rulesets,
     /// The folders that the client has asked about.
     pub(crate) given_folders: Mutex<Vec<RealPath>>,
+    /// The files that shaders import and include, with stand-ins for their holes.
+    parts: Memo<RealPath, Result<Mapped, Skipped>>,
     surveys: Memo<RealPath, Arc<survey::Survey>>,
     evidence: Memo<(RealPath, String), assembly::Evidence>,
 }
@@ -99,6 +102,7 @@ impl Workspace {
             manifests: Memo::default(),
             rulesets: Rulesets::default(),
             given_folders: Mutex::default(),
+            parts: Memo::default(),
             surveys: Memo::default(),
             evidence: Memo::default(),
         }
@@ -108,6 +112,7 @@ impl Workspace {
     /// rules that are loaded already stay as they are.
     pub fn set_buffer(&mut self, path: &RealPath, buffer: Option<Arc<Source>>) {
         self.files.set_buffer(path, buffer);
+        self.parts.forget(path);
         self.evidence = Memo::default();
         self.surveys.any(|_, survey| {
             *lock(&survey.contents) = Arc::default();

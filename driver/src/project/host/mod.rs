@@ -129,7 +129,8 @@ impl<'a> ProjectHost<'a> {
     fn part(&self, file: &RealPath) -> Result<Mapped, Refusal> {
         let unreadable = |failure| InputError::new(modules::in_words(failure));
         let source = self.read(file).map_err(unreadable)?;
-        Ok(templates::expand(&Mapped::of(&source))?)
+        let expand = || templates::expand(&Mapped::of(&source));
+        Ok(self.workspace.parts.get(file, expand)?)
     }
 
     /// The imported module `file`, preprocessed once.

@@ -86,7 +86,7 @@ pub fn preprocess(
     environment: &dyn Environment,
 ) -> Result<Shader, Refusal> {
     let texts = environment.texts();
-    if setting.preludes.is_empty() && texts.is_empty() && !text.text().contains('#') {
+    if setting.preludes.is_empty() && texts.is_empty() && !may_have_directives(text.text()) {
         return Ok(Shader::new(text.clone(), Default::default()));
     }
     let mut reader = Reader::new(text, setting, texts, environment);
@@ -101,6 +101,19 @@ pub fn preprocess(
     let out = out.finish(text);
     let (out, remarks) = reader.finish(if is_joined { hoist(&out) } else { out })?;
     Ok(Shader::new(out, remarks))
+}
+
+/// Whether `text` has a `#` that is in no line comment.
+fn may_have_directives(text: &str) -> bool {
+    let mut rest = text;
+    while let Some((before, after)) = rest.split_once('#') {
+        let line = before.rsplit(['\n', '\r']).next().unwrap_or(before);
+        if !line.contains("//") || line.contains("*/") {
+            return true;
+        }
+        rest = after.trim_start_matches(|c| !matches!(c, '\n' | '\r'));
+    }
+    false
 }
 
 /// `text` with its imports first and its directives next, as a host that joins files sees to.
