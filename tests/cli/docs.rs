@@ -94,9 +94,10 @@ fn the_sample_configuration_is_valid() {
     let files = [
         ("shadelog.toml", sample),
         ("lints/.keep", ""),
+        ("common.wgsl", ""),
         ("libs/noise/src/a.wesl", ""),
     ];
-    let run = Sandbox::new(&files).run("analyze .");
+    let run = Sandbox::new(&files).run("analyze libs");
     assert_eq!(
         run.stderr, "Analysed 1 file: no findings.\n",
         "{}",
