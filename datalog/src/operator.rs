@@ -60,6 +60,8 @@ pub(crate) enum Operator {
     ToUnsigned,
     ToFloat,
     Ordinal,
+    /// The ordinal of a branch, in a type whose branches have no fields.
+    Position,
     MinText,
     MaxText,
     /// The operands are a term, its constructor and its fields. Either gives the other.

@@ -213,9 +213,10 @@ impl<'a, 's> Expansion<'_, 'a, 's> {
         });
         let error = |what| Diagnostic::error(name.span, format!("`{}` is {what}", name.text));
         match declarations.next() {
-            None => self
-                .checker
-                .report(error("declared by no base of this component")),
+            None => {
+                let message = format!("no base of this component declares `{}`", name.text);
+                self.checker.report(Diagnostic::warning(name.span, message))
+            }
             Some((declaration, declared))
                 if !lenient && declaration.qualifier("overridable").is_none() =>
             {

@@ -81,6 +81,21 @@ impl<'s> Checker<'s> {
         }
         let data = &mut self.program.data;
         data.types.edit()[of.0 as usize].constructors = List::new(first..data.constructors.len());
+        let mut by_name: Vec<_> = (first as u32..data.constructors.len() as u32).collect();
+        by_name.sort_by_key(|&id| self.program.str(self.program.data.constructors[id].name));
+        for (position, id) in (0..).zip(by_name) {
+            self.program.data.constructors.edit()[id as usize].cell = position;
+        }
+    }
+
+    /// Whether `of` is an algebraic type none of whose branches has fields.
+    pub(super) fn is_enumeration(&self, of: TypeId) -> bool {
+        let data = &self.program.data;
+        let branches = &data.constructors[data.types[of.0].constructors];
+        !branches.is_empty()
+            && branches
+                .iter()
+                .all(|it| it.form == Form::Branch && it.fields.is_empty())
     }
 
     fn declare_constructor(&mut self, name: Name<'s>, data: ConstructorData) -> Option<u32> {

@@ -167,6 +167,11 @@ impl Database<'_> {
             Operator::ToNumber => return read(to_integer(text(a)).map(i32::cast_unsigned)),
             Operator::ToUnsigned => return read(to_integer(text(a))),
             Operator::ToFloat => return read(Float::from_start(text(a)).map(cell_of)),
+            Operator::Position => {
+                return Ok(Some(
+                    self.program.data.constructors[self.terms.constructor(a)].cell,
+                ));
+            }
             Operator::UnsignedLess => return test(a < b),
             Operator::UnsignedLessOrEqual => return test(a <= b),
             Operator::FloatEqual => return test(x == y),

@@ -79,7 +79,7 @@ records! {
         public: Flag,
         of: TypeId,
         fields: List<ColumnData>,
-        /// The value of a named constant.
+        /// The value of a named constant, or a branch's position among its type's, by name.
         cell: u32,
     }
 

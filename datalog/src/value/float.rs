@@ -27,24 +27,73 @@ impl Float {
         format!("{:.6}", self.0).to_lowercase()
     }
 
+    /// The float that is all of `text`, in decimal or as in `0x1.8p3`.
+    pub(crate) fn parse(text: &str) -> Option<f32> {
+        let whole = || hexadecimal(text).filter(|(_, rest)| rest.is_empty());
+        text.parse().ok().or_else(|| Some(whole()?.0))
+    }
+
     /// The float that `text` starts with.
     pub(crate) fn from_start(text: &str) -> Option<f32> {
         let text = text.trim_start();
-        let sign = |at: usize| at + usize::from(text[at..].starts_with(['+', '-']));
-        let digits = |at: usize| at + text[at..].bytes().take_while(u8::is_ascii_digit).count();
-        let whole = digits(sign(0));
-        let mantissa = if text[whole..].starts_with('.') {
-            digits(whole + 1)
-        } else {
-            whole
-        };
-        let exponent = text[mantissa..]
-            .starts_with(['e', 'E'])
-            .then(|| digits(sign(mantissa + 1)));
-        // The last is for `inf` and `nan`.
-        let mut ends = exponent.into_iter().chain([mantissa, sign(0) + 3]);
-        ends.find_map(|end| text.get(..end)?.parse().ok())
+        if let Some((float, _)) = hexadecimal(text) {
+            return Some(float);
+        }
+        let (_, unsigned) = sign(text);
+        let (_, whole) = digits(unsigned, 10);
+        let mantissa = whole
+            .strip_prefix('.')
+            .map_or(whole, |rest| digits(rest, 10).1);
+        let exponent = mantissa
+            .strip_prefix(['e', 'E'])
+            .map(|rest| digits(sign(rest).1, 10).1);
+        // What is left after each way to read it. The last is for `inf` and `nan`.
+        let mut rests = [exponent, Some(mantissa), unsigned.get(3..)]
+            .into_iter()
+            .flatten();
+        rests.find_map(|rest| text[..text.len() - rest.len()].parse().ok())
     }
+}
+
+/// The float in hexadecimal that `text` starts with, and what follows it.
+fn hexadecimal(text: &str) -> Option<(f32, &str)> {
+    let (sign, unsigned) = sign(text);
+    let (whole, rest) = digits(
+        unsigned
+            .strip_prefix("0x")
+            .or(unsigned.strip_prefix("0X"))?,
+        16,
+    );
+    let (fraction, rest) = rest
+        .strip_prefix('.')
+        .map_or(("", rest), |rest| digits(rest, 16));
+    let (mut value, mut weight) = (0.0, 1.0);
+    for digit in whole.chars().filter_map(|c| c.to_digit(16)) {
+        value = value * 16.0 + f64::from(digit);
+    }
+    for digit in fraction.chars().filter_map(|c| c.to_digit(16)) {
+        weight /= 16.0;
+        value += weight * f64::from(digit);
+    }
+    let exponent = rest.strip_prefix(['p', 'P']).and_then(|rest| {
+        let (sign, unsigned) = self::sign(rest);
+        let (digits, rest) = digits(unsigned, 10);
+        Some((sign * digits.parse::<f64>().ok()?.min(1000.0), rest))
+    });
+    let (exponent, rest) = exponent.unwrap_or((0.0, rest));
+    (whole.len() + fraction.len() > 0).then(|| ((sign * value * exponent.exp2()) as f32, rest))
+}
+
+fn sign(text: &str) -> (f64, &str) {
+    let positive = (1.0, text.strip_prefix('+').unwrap_or(text));
+    text.strip_prefix('-').map_or(positive, |rest| (-1.0, rest))
+}
+
+fn digits(text: &str, radix: u32) -> (&str, &str) {
+    text.split_at(
+        text.find(|c: char| !c.is_digit(radix))
+            .unwrap_or(text.len()),
+    )
 }
 
 /// The fewest digits that read back as the same float.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::terms::NIL;
-use crate::{Constructor, Database, Primitive, Type, limits};
+use crate::{Constructor, Database, Float, Primitive, Type, limits};
 
 /// Why some text is no value of a type.
 #[derive(Debug)]
@@ -167,7 +167,7 @@ impl<'t> Reader<'t> {
     #[inline]
     fn number(&self, primitive: Primitive, word: &str) -> Result<u32, Misread> {
         let (cell, what) = match primitive {
-            Primitive::Float => (word.parse().ok().map(f32::to_bits), "a float"),
+            Primitive::Float => (Float::parse(word).map(f32::to_bits), "a float"),
             Primitive::Unsigned => {
                 let cell = match word.split_at_checked(2) {
                     Some(("0x", digits)) => u32::from_str_radix(digits, 16),

@@ -53,7 +53,7 @@ fn a_name_means_that_of_the_nearest_instance() {
         .decl r, top(x: number) r(0).
         .comp Inner { .decl own(x: number) own(x + 1) :- r(x). top(x) :- own(x). }
         .comp Outer { .decl r(x: number) r(10). .comp Local : Inner {} .init i = Local }
-        .comp Heir : Outer { .init j = Local }
+        .comp Empty {} .comp Heir : Empty : Outer { .init j = Local }
         .init a = Inner .init b = Heir";
     answers(
         text,
@@ -88,7 +88,7 @@ fn mistakes_in_components() {
             ),
             (
                 ".comp C { .override r } .init c = C",
-                "[r] `r` is declared by no base",
+                "?[r] no base of this component declares `r`",
             ),
             (".override seed", "[seed] only a component can override"),
             (

@@ -96,6 +96,20 @@ fn conversions() {
 }
 
 #[test]
+fn floats_are_read_as_c_reads_them() {
+    for (text, float) in [
+        (" 0x1.8p3f", "12.0"),
+        ("-0X.8P-1", "-0.25"),
+        ("0x10p", "16.0"),
+        ("0x", "0.0"),
+        ("1.e+2x", "100.0"),
+        ("-infinity", "-inf"),
+    ] {
+        answers("", &[(&format!("x = to_float({text:?})"), float)]);
+    }
+}
+
+#[test]
 fn floats_are_written_as_c_writes_them() {
     let written =
         [0.1, 100.0, 1e8, 1e9, 1e-4, 0.25e-4, -0.0, f32::INFINITY].map(|it| Float(it).in_file());

@@ -57,6 +57,15 @@ fn equal_terms_are_one_value() {
 }
 
 #[test]
+fn the_branches_of_an_enumeration_are_numbered_by_name() {
+    let text = ".type E = B {} | C {} | A {} .decl e(x: E) e($A). e($B). e($C).";
+    answers(
+        text,
+        &[("e(x), n = ord(x), as(x, number) = n", "$B 1, $C 2, $A 0")],
+    );
+}
+
+#[test]
 fn a_negated_term_may_leave_fields_open() {
     answers(
         TERMS,

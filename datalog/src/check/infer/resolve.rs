@@ -4,7 +4,7 @@ use super::Inference;
 use crate::Diagnostic;
 use crate::check::clause::{Fixed, Part, Variable};
 use crate::operator::Operator;
-use crate::program::{Constant, LiteralKind, Operand, Primitive, TypeId};
+use crate::program::{Constant, Operand, Primitive, TypeId};
 use crate::terms::NIL;
 
 impl Inference<'_, '_, '_> {
@@ -133,12 +133,11 @@ impl Inference<'_, '_, '_> {
             }
             _ if operator.converts_to().is_some() => operator.converting(second),
             // This way only: not every number is a symbol or a term.
-            Operator::Cast
-                if part.kind == LiteralKind::Compute
-                    && first.is_numeric()
-                    && !second.is_numeric() =>
-            {
-                Operator::Ordinal
+            Operator::Cast | Operator::Ordinal if first.is_numeric() && !second.is_numeric() => {
+                match self.type_of(part.operands[1].0) {
+                    Some(of) if self.checker.is_enumeration(of) => Operator::Position,
+                    _ => Operator::Ordinal,
+                }
             }
             _ => operator,
         };
