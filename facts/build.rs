@@ -1,20 +1,24 @@
 //! Generates the typed writers from the schema, so that the schema is the only copy.
 
-use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 use std::{env, error::Error, fs, io};
+
+use shadelog_datalog::{Layer, Primitive, Program, Relation, Source, Symbol, Type, compile};
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=schema");
     let schema = join("schema")?;
     let out = env::var("OUT_DIR")?;
     fs::write(Path::new(&out).join("schema.dl"), &schema)?;
-    fs::write(Path::new(&out).join("schema.rs"), generate(&schema)?)?;
+    fs::write(
+        Path::new(&out).join("schema.rs"),
+        generate(&parse(&schema)?)?,
+    )?;
     Ok(())
 }
 
-/// The rule files of `folder` as one text, in order of name. A type comes before its uses.
+/// The rule files of `folder` as one text, in order of name.
 fn join(folder: &str) -> io::Result<String> {
     let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
     let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
@@ -24,116 +28,112 @@ fn join(folder: &str) -> io::Result<String> {
     Ok(texts.collect::<io::Result<Vec<_>>>()?.join("\n"))
 }
 
-/// How a writer takes a column, and how it turns the argument `$` into a cell.
-struct Column {
-    parameter: String,
-    cell: &'static str,
+fn parse(text: &str) -> Result<Program, String> {
+    let schema = Source {
+        name: "schema.dl",
+        text,
+        layer: Layer::BuiltIn,
+    };
+    let compiled = compile(&[schema]);
+    for mistake in compiled.diagnostics {
+        let line = text.lines().nth(schema.position(mistake.span.start).0 - 1);
+        println!(
+            "cargo::error={}, in: {}",
+            mistake.message,
+            line.unwrap_or_default()
+        );
+    }
+    compiled.program.ok_or("the schema has mistakes".into())
 }
 
-#[derive(Default)]
-struct Generator<'a> {
-    columns: BTreeMap<&'a str, Column>,
-    words: Vec<&'a str>,
-    relations: Vec<(&'a str, usize)>,
-    types: String,
-    writers: String,
+/// How Rust knows the values of a type of the schema.
+enum Form {
+    Number,
+    Unsigned,
+    Float,
+    Symbol,
+    AnyNode,
+    /// A newtype of `Node`.
+    Node,
+    /// An enum whose discriminants are its symbols.
+    Word,
+    /// Front ends write no terms.
+    Term,
 }
 
-fn generate(schema: &str) -> Result<String, Box<dyn Error>> {
-    let lines = schema
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.starts_with("//") && !line.starts_with("@[like("));
-    let code = lines.collect::<Vec<_>>().join("\n");
-    let mut generator = Generator::default();
-    generator.column("number", "i32", "$ as u32");
-    generator.column("float", "f32", "$.to_bits()");
-    generator.column("symbol", "Symbol", "$.0");
-    generator.column("Node", "impl Into<Node>", "$.into().0");
-
-    // Each piece is one declaration, followed by the annotations of the next.
-    let mut values = None;
-    for piece in code.split("\n.") {
-        if let Some(rest) = piece.strip_prefix("type ") {
-            let words: Vec<_> = rest.split_whitespace().collect();
-            match words[1] {
-                "=" => generator.column(words[0], "Symbol", "$.0"),
-                _ => generator.subtype(words[0], words[2], values)?,
-            }
-        } else if let Some(rest) = piece.strip_prefix("decl ") {
-            let (name, rest) = rest.split_once('(').ok_or("a `.decl` lacks its columns")?;
-            generator.relation(name, rest.split(')').next().unwrap_or_default())?;
+impl Form {
+    fn of(of: Type) -> Self {
+        let is_node =
+            std::iter::successors(Some(of), |of| of.parent()).any(|it| it.name() == "Node");
+        match of.primitive() {
+            Primitive::Number if is_node && of.is_distinct() && of.name() != "Node" => Self::Node,
+            Primitive::Number if is_node => Self::AnyNode,
+            Primitive::Number => Self::Number,
+            Primitive::Unsigned => Self::Unsigned,
+            Primitive::Float => Self::Float,
+            Primitive::Symbol if of.is_distinct() && of.values().len() > 0 => Self::Word,
+            Primitive::Symbol => Self::Symbol,
+            Primitive::Record => Self::Term,
         }
-        values = piece.split_once("@[values(").map(|(_, list)| list);
     }
-    Ok(generator.finish()?)
 }
 
-impl<'a> Generator<'a> {
-    fn column(&mut self, name: &'a str, parameter: &str, cell: &'static str) {
-        let parameter = parameter.to_owned();
-        self.columns.insert(name, Column { parameter, cell });
-    }
-
-    fn subtype(&mut self, name: &'a str, base: &str, values: Option<&'a str>) -> std::fmt::Result {
-        match (base, values) {
-            ("Node", _) => {
-                self.column(name, name, "$.0.0");
-                writeln!(self.types, "node_subtype!({name});")
-            }
-            ("symbol", Some(list)) => {
-                self.column(name, name, "$ as u32");
-                write!(self.types, "word_type!({name}:")?;
-                for word in list.split('"').skip(1).step_by(2) {
-                    let index = self.words.iter().position(|&known| known == word);
-                    let index = index.unwrap_or_else(|| {
-                        self.words.push(word);
-                        self.words.len() - 1
-                    });
-                    write!(self.types, " {} = {index}", camel_case(word))?;
+fn generate(schema: &Program) -> Result<String, Box<dyn Error>> {
+    let (mut code, mut words) = (String::new(), 0);
+    for of in schema.types() {
+        match Form::of(of) {
+            Form::Node => writeln!(code, "node_subtype!({});", of.name())?,
+            Form::Word => {
+                write!(code, "word_type!({}:", of.name())?;
+                for word in of.values() {
+                    let Symbol(index) = schema.symbols().find(word).ok_or(word)?;
+                    write!(code, " {} = {index}", camel_case(word))?;
+                    words = words.max(index + 1);
                 }
-                writeln!(self.types, ");")
+                writeln!(code, ");")?;
             }
-            _ => Ok(()),
+            _ => {}
         }
     }
+    let words = Vec::from_iter((0..words).map(|index| schema.symbols().text(Symbol(index))));
+    writeln!(code, "pub(crate) const WORDS: &[&str] = &{words:?};")?;
 
-    fn relation(&mut self, name: &'a str, columns: &str) -> Result<(), Box<dyn Error>> {
-        let (mut parameters, mut cells) = (String::new(), Vec::new());
-        for (label, ty) in columns.split(',').filter_map(|c| c.split_once(':')) {
-            let column = self
-                .columns
-                .get(ty.trim())
-                .ok_or(format!("unknown type `{ty}`"))?;
-            let label = format!("r#{}", label.trim());
-            write!(parameters, ", {label}: {}", column.parameter)?;
-            cells.push(column.cell.replace('$', &label));
-        }
-        self.relations.push((name, cells.len()));
-        writeln!(
-            self.writers,
-            "/// Adds a row to `{name}`.\n#[inline]\npub fn r#{name}(&mut self{parameters}) \
-             {{ self.push(Relation::{}, [{}]) }}",
-            camel_case(name),
-            cells.join(", ")
-        )?;
-        Ok(())
+    write!(code, "relations!(")?;
+    for relation in schema.relations() {
+        let (name, arity) = (relation.name(), relation.columns().len());
+        write!(code, "{} {name:?} {arity} ", camel_case(name))?;
     }
+    let writers = schema
+        .relations()
+        .map(writer)
+        .collect::<Result<String, _>>()?;
+    writeln!(code, ");\nimpl Facts {{\n{writers}}}")?;
+    Ok(code)
+}
 
-    fn finish(self) -> Result<String, std::fmt::Error> {
-        let mut code = self.types;
-        write!(code, "relations!(")?;
-        for (name, arity) in self.relations {
-            write!(code, "{} {name:?} {arity} ", camel_case(name))?;
-        }
-        writeln!(
-            code,
-            ");\npub(crate) const WORDS: &[&str] = &{:?};",
-            self.words
-        )?;
-        writeln!(code, "impl Facts {{\n{}}}", self.writers)?;
-        Ok(code)
+/// The method of `Facts` that adds a row to `relation`.
+fn writer(relation: Relation) -> Result<String, String> {
+    let (name, mut parameters, mut cells) = (relation.name(), String::new(), Vec::new());
+    for column in relation.columns() {
+        let (parameter, to_cell) = match Form::of(column.of) {
+            Form::Number => ("i32", " as u32"),
+            Form::Unsigned => ("u32", ""),
+            Form::Float => ("f32", ".to_bits()"),
+            Form::Symbol => ("Symbol", ".0"),
+            Form::AnyNode => ("impl Into<Node>", ".into().0"),
+            Form::Node => (column.of.name(), ".0.0"),
+            Form::Word => (column.of.name(), " as u32"),
+            Form::Term => return Err(format!("a column of `{name}` holds terms")),
+        };
+        parameters += &format!(", r#{}: {parameter}", column.name);
+        cells.push(format!("r#{}{to_cell}", column.name));
     }
+    Ok(format!(
+        "/// Adds a row to `{name}`.\n#[inline]\npub fn r#{name}(&mut self{parameters}) \
+         {{ self.push(Relation::{}, [{}]) }}\n",
+        camel_case(name),
+        cells.join(", ")
+    ))
 }
 
 fn camel_case(name: &str) -> String {

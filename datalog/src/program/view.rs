@@ -163,6 +163,11 @@ impl<'p> Type<'p> {
         (id != self.id).then_some(Self { id, ..self })
     }
 
+    /// Whether it has values of its own, unlike an alias or a union.
+    pub fn is_distinct(self) -> bool {
+        self.program.data.type_ids[self.data().nodes] == [self.id]
+    }
+
     /// Whether all of its values are values of `other`.
     pub fn is_within(self, other: Self) -> bool {
         std::iter::successors(Some(self), |of| of.parent()).any(|of| of.id == other.id)
