@@ -6,7 +6,7 @@ use std::thread;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadelog_datalog::{
-    Database, Diagnostic, Fact, Reason, RelationId, Rule, Scaffold, Symbol, Type,
+    Database, Diagnostic, Fact, Reason, RelationId, Rule, Scaffold, Symbol, Type, Value,
 };
 use shadelog_facts::{InputError, Module, Node, Relation};
 
@@ -219,15 +219,18 @@ impl<'r> Analysis<'r> {
         template: &str,
         value: impl Fn(&str) -> Option<(Type<'r>, u32)>,
     ) -> String {
-        template::fill(template, |name, message| match value(name) {
-            Some((of, cell)) if self.is_node(of) => {
-                message.push_str(&self.module.describe(Node(cell)))
-            }
-            Some((of, cell)) => {
-                _ = write!(message, "{}", self.database.value(of.primitive(), cell))
-            }
-            None => {}
+        template::fill(template, |name, message| {
+            message.extend(value(name).map(|(of, cell)| self.words(of, cell, |it| it.to_string())))
         })
+    }
+
+    /// A node's name or text, also within a term. Any other value is as `plain` gives it.
+    fn words(&self, of: Type, cell: u32, plain: fn(Value) -> String) -> String {
+        match self.database.value(of.primitive(), cell) {
+            _ if self.is_node(of) => self.module.describe(Node(cell)),
+            Value::Record(term) => term.shown(|of, cell| self.words(of, cell, |it| it.constant())),
+            value => plain(value),
+        }
     }
 }
 

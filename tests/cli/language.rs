@@ -120,6 +120,25 @@ fn a_lint_reads_its_input_from_beside_its_file() {
 }
 
 #[test]
+fn a_component_can_hold_a_lint_and_a_message_a_term() {
+    let rules = r#"
+        .comp Ban {
+            .type Use = [at: Node, name: symbol]
+            .decl name(n: symbol)
+            @[lint(severity = "info", message = "{use}")] .decl used(at: Node, use: Use)
+            used(at, [at, n]) :- name(n), builtin_call(at, n).
+        }
+        .init slow = Ban
+        slow.name("pow")."#;
+    let run = Sandbox::new(&[("a.wgsl", POW), ("r.dl", rules)])
+        .run("analyze a.wgsl --rules r.dl --format short");
+    assert_eq!(
+        run.stdout,
+        "a.wgsl:2:12: info[slow.used]: [pow(x, 2.0), \"pow\"]\n"
+    );
+}
+
+#[test]
 fn an_input_that_cannot_be_read_is_said() {
     for (directive, status, expected) in [
         (".input r", 2, "there is no file `r.facts` to read `r` from"),
