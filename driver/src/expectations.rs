@@ -77,10 +77,18 @@ impl Expectations {
         let fails_any_fixture = |rule: &str| rules.lint(rule).is_some_and(is_original);
         let mut met: BTreeMap<_, usize> = BTreeMap::new();
         let (mut failures, mut faults) = (Vec::new(), Vec::new());
+        let mut refused_lines = Vec::new();
         for finding in found {
             let here = finding.place.file() == Some(&self.source.name);
             let line = finding.place.location().filter(|_| here);
             let key = line.map(|at| (self.index.line(at.span.start), finding.rule.clone()));
+            let is_later = |lint| is_built_in(lint) && !is_original(lint);
+            if finding.severity == Severity::Error
+                && rules.lint(&finding.rule).is_some_and(is_later)
+                && !tested.contains(&finding.rule.as_str())
+            {
+                refused_lines.extend(key.as_ref().map(|&(line, _)| line));
+            }
             if let Some(key) = key.filter(|key| self.expected.contains_key(key)) {
                 *met.entry(key).or_default() += 1;
             } else if finding.rule == INVALID_INPUT {
@@ -106,8 +114,10 @@ impl Expectations {
             faults.truncate(1);
             return faults;
         }
-        for (key @ (_, lint), places) in &self.expected {
+        for (key @ (line, lint), places) in &self.expected {
             let message = match (places.len(), met.get(key).copied().unwrap_or(0)) {
+                // A later lint has taken over what the first release reported under this one.
+                (_, 0) if fails_any_fixture(lint) && refused_lines.contains(line) => continue,
                 (_, 0) => format!("expected `{lint}` on this line, but it did not fire"),
                 (wanted, got) if wanted == 1 || wanted == got => continue,
                 (wanted, got) => {

@@ -105,3 +105,14 @@ fn a_test_that_cannot_run_does_not_pass() {
     assert!(failures("a.wgsl", "fn (")[0].ends_with("invalid_input"));
     assert_eq!(Sandbox::new(&[]).run("test .").status, 2);
 }
+
+#[test]
+fn an_expectation_of_the_first_release_is_met_by_the_error_that_replaced_it() {
+    let fixture = "@fragment fn main(@location(0) x: f32) {
+    if x > 0 { workgroupBarrier(); } // expect: barrier_uniformity
+    loop {} // expect: infinite_loop
+}";
+    assert_eq!(failures("a.wgsl", fixture), [""; 0]);
+    let mended = fixture.replace("loop {}", "loop { break; }");
+    assert_eq!(failures("a.wgsl", &mended).len(), 1);
+}
