@@ -8,7 +8,7 @@ use super::sums::GATHERING;
 use crate::plan::{Action, Key, Register, Step};
 
 /// An aggregate that took more steps than this is worth remembering.
-const COSTLY: u32 = 64;
+pub const COSTLY: u32 = 64;
 
 impl Database<'_> {
     /// Whether there is a way through all of `steps`. If so, the registers hold it.

@@ -15,6 +15,7 @@ mod ranges;
 mod registers;
 mod reuse;
 mod set;
+mod sort;
 mod sums;
 mod table;
 mod terms;

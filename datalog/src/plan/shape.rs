@@ -92,6 +92,16 @@ impl<'a> Shape<'a> {
         }
     }
 
+    /// Whether the aggregate at `steps` only folds cells of tables, in any order.
+    pub fn is_plain_aggregate(self, steps: Range<usize>) -> bool {
+        let is_special = |step: &Step| {
+            step.action == Action::Generate
+                || step.action.reads_table() && self.is_read(step.out, steps.clone())
+        };
+        !self.steps[steps.start].operator.is_float_sum()
+            && !self.steps[steps.clone()].iter().any(is_special)
+    }
+
     /// Whether the head tells apart all the rows that each loop goes through.
     pub fn is_distinct(self) -> bool {
         let Some(insert) = self.steps.last().filter(|it| it.action == Action::Insert) else {

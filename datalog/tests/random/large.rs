@@ -142,7 +142,7 @@ fn rules(random: &mut Random) -> String {
             body.push(format!("{name}({})", arguments.join(", ")));
         }
         let [a, b] = [(); 2].map(|()| known(random, bound));
-        body.extend(match random.below(12) {
+        body.extend(match random.below(13) {
             0 => Some(format!("!f({a}, {b})")),
             1 => Some(format!("!t({a}, _, {b})")),
             2 => Some(format!("!f(_, {a})")),
@@ -150,6 +150,8 @@ fn rules(random: &mut Random) -> String {
             4 => Some(format!("count : f({a}, _) < 3")),
             5 => Some(format!("strlen(to_string({a})) != 2")),
             6 => Some(format!("{a} % 3 != 1")),
+            7 => Some(format!("{a} <= max z : {{ e({b}, y), f(y, z), y != z }}")),
+            8 => Some(format!("count : {{ e({a}, y), e(y, z), f(z, {b}) }} != 1")),
             _ => None,
         });
         random.shuffle(&mut body);

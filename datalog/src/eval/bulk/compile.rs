@@ -15,9 +15,19 @@ const MOST_SLOTS: usize = 1000;
 #[derive(Clone, Default)]
 struct Scope {
     bound: Vec<(Register, Slot)>,
-    search: Option<Search>,
+    /// In a search or an aggregate, which of the outer rows each row comes of.
+    origin: Option<Slot>,
+    /// In a search, the outer rows that have their answer.
+    found: Option<Slot>,
     /// The steps from here on are not its concern.
     end: usize,
+}
+
+impl Scope {
+    fn search(&self) -> Option<Search> {
+        let (origin, found) = self.origin.zip(self.found)?;
+        Some(Search { origin, found })
+    }
 }
 
 struct Compiler<'a, 'p> {
@@ -106,6 +116,8 @@ impl Compiler<'_, '_> {
             let [a, b, _] = step.inputs;
             let (operation, next) = match step.action {
                 Action::Insert => (Operation::Insert(self.slots_of(step, scope)), end),
+                // The aggregate adds it.
+                Action::Fold => return,
                 Action::Arithmetic => {
                     let (inputs, out) = ([a, b].map(|it| self.slot(it, scope)), self.allocate());
                     scope.bound.push((step.out, out));
@@ -126,12 +138,11 @@ impl Compiler<'_, '_> {
                     scope
                         .bound
                         .retain(|&(register, _)| self.shape.is_read(register, end..scope.end));
-                    let origin = scope.search.map(|search| search.origin);
                     let live = scope.bound.iter().map(|&(_, slot)| slot);
                     let keep = Operation::Keep {
                         test,
                         negated,
-                        live: live.chain(origin).collect(),
+                        live: live.chain(scope.origin).collect(),
                     };
                     (keep, end)
                 }
@@ -154,6 +165,9 @@ impl Compiler<'_, '_> {
         {
             return Test::Member(need, self.slot(a, scope));
         }
+        if step.action == Action::Begin && self.shape.is_plain_aggregate(steps.clone()) {
+            return Test::Aggregate(self.aggregate(steps, scope));
+        }
         // A search may try rows that the machine would not come to, so it must have no effects.
         let inner = &self.shape.steps[steps.clone()];
         if !step.action.reads_table() || inner.iter().any(|it| self.shape.has_effect(it)) {
@@ -168,14 +182,50 @@ impl Compiler<'_, '_> {
         };
         let mut inner = Scope {
             bound: scope.bound.clone(),
-            search: Some(search),
+            origin: Some(search.origin),
+            found: Some(search.found),
             end: steps.end,
         };
         let (first, next) = self.expansion(steps.start, &mut inner);
         let mut body = vec![first];
         self.sequence(next, &mut inner, &mut body);
-        body.extend(inner.search.map(Operation::Found));
+        body.extend(inner.search().map(Operation::Found));
         Test::Exists(search, body)
+    }
+
+    fn aggregate(&mut self, steps: Range<usize>, scope: &mut Scope) -> Aggregate {
+        // It remembers costly values in the database.
+        self.is_pure = false;
+        let (begin, folding) = (&self.shape.steps[steps.start], steps.end - 2);
+        let (keys, outer) = (self.shape.keys_of(begin), self.slots_of(begin, scope));
+        let shared: Vec<_> = outer.into_iter().map(|it| (it, self.allocate())).collect();
+        let [firsts, origin, total, exists] = [(); 4].map(|()| self.allocate());
+        let copies = keys.iter().zip(&shared);
+        let mut inner = Scope {
+            bound: copies.map(|(key, &(_, it))| (key.register, it)).collect(),
+            origin: Some(origin),
+            found: None,
+            end: folding + 1,
+        };
+        let fold = Fold {
+            operator: begin.operator,
+            origin,
+            total,
+            exists,
+        };
+        let mut body = Vec::new();
+        self.sequence(steps.start + 1, &mut inner, &mut body);
+        let value = self.slot(self.shape.steps[folding].inputs[0], &inner);
+        let origin = inner.origin.unwrap_or(origin);
+        body.push(Operation::Fold(Fold { origin, ..fold }, value));
+        scope.bound.push((begin.out, total));
+        Aggregate {
+            literal: begin.detail,
+            shared,
+            firsts,
+            body,
+            fold,
+        }
     }
 
     fn machine(&mut self, steps: Range<usize>, scope: &mut Scope) -> Test {
@@ -183,7 +233,9 @@ impl Compiler<'_, '_> {
         let mut inputs = scope.bound.clone();
         inputs.retain(|&(register, _)| self.shape.is_read(register, steps.clone()));
         let mut outputs = Vec::new();
-        if let Some(next) = self.shape.steps.get(steps.end) {
+        // The ends of an aggregate write to the registers of its start.
+        let mut later = self.shape.steps[steps.end..].iter();
+        if let Some(next) = later.find(|it| !matches!(it.action, Action::Fold | Action::End)) {
             for register in (self.shape.steps[steps.start].out.0..next.out.0).map(Register) {
                 if self.shape.is_read(register, steps.end..scope.end) {
                     outputs.push((register, self.allocate()));
@@ -213,7 +265,7 @@ impl Compiler<'_, '_> {
     }
 
     fn expand(&mut self, position: usize, source: Source, scope: &mut Scope) -> Expand {
-        let (step, search) = (&self.shape.steps[position], scope.search);
+        let (step, search) = (&self.shape.steps[position], scope.search());
         let carried = self.carry(position + 1, scope);
         let mut loaded = Vec::new();
         for column in 0..self.arity(step) {
@@ -283,7 +335,7 @@ impl Compiler<'_, '_> {
     fn carry(&mut self, position: usize, scope: &mut Scope) -> Vec<(Slot, Slot)> {
         let steps = position..scope.end;
         (scope.bound).retain(|&(register, _)| self.shape.is_read(register, steps.clone()));
-        let origin = scope.search.as_mut().map(|search| &mut search.origin);
+        let origin = scope.origin.as_mut();
         let slots = scope.bound.iter_mut().map(|(_, slot)| slot).chain(origin);
         let renew = |slot: &mut Slot| (std::mem::replace(slot, self.allocate()), *slot);
         slots.map(renew).collect()

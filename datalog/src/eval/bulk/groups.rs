@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::eval::set::{for_arity, hash, scale};
+use crate::eval::set::{for_arity, hash, range, scale};
 use crate::eval::table::Table;
 
 /// A run is merged with all that follow, unless it is this many times as long as they are.
@@ -105,7 +105,11 @@ impl Run {
     fn of(table: &Table, rows: Range<u32>, columns: &[u32]) -> Self {
         let (arity, count, lead) = (table.arity, rows.len(), columns[0] as usize);
         let cells = &table.cells[rows.start as usize * arity..rows.end as usize * arity];
-        let (layout, buckets) = match (columns.len() == 1).then(|| range(cells, arity, lead)) {
+        let spread = || {
+            let (least, spread) = range(cells.chunks_exact(arity).map(|row| row[lead]));
+            (least, spread as usize)
+        };
+        let (layout, buckets) = match (columns.len() == 1).then(spread) {
             Some((least, spread)) if spread < (16 * count + 64).min(2 * count + (1 << 18)) => {
                 match arity {
                     2 => (Layout::Values { least }, spread + 1),
@@ -174,15 +178,4 @@ impl Run {
     fn bucket(&self, bucket: usize) -> (u32, u32) {
         (self.starts[bucket], self.starts[bucket + 1])
     }
-}
-
-/// The least value of a column, as a signed number, and how far the greatest lies above it.
-fn range(cells: &[u32], arity: usize, column: usize) -> (u32, usize) {
-    let values = cells
-        .chunks_exact(arity)
-        .map(|row| row[column].cast_signed());
-    let (least, most) = values.fold((i32::MAX, i32::MIN), |(least, most), value| {
-        (least.min(value), most.max(value))
-    });
-    (least.cast_unsigned(), most.abs_diff(least) as usize)
 }

@@ -4,6 +4,7 @@
 //! for every cache miss. So a plan gets only a trial there: if that is not enough, the plan is
 //! ordered again by the sizes of its tables, and becomes a pipeline.
 
+mod aggregate;
 mod compile;
 mod expand;
 mod groups;

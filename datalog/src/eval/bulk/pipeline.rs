@@ -24,7 +24,7 @@ pub struct Pipeline {
     pub constants: Vec<(Register, Slot)>,
     pub slots: usize,
     pub needs: Vec<Need>,
-    /// Whether it does without the machine, so that any thread can run it.
+    /// Whether it only reads tables until it has a row, so that any thread can run it.
     pub is_pure: bool,
 }
 
@@ -45,6 +45,8 @@ pub enum Operation {
     },
     /// Ends the body of [`Test::Exists`].
     Found(Search),
+    /// Ends the body of an aggregate, with the value in this column.
+    Fold(Fold, Slot),
     Insert(Vec<Slot>),
 }
 
@@ -56,6 +58,8 @@ pub enum Test {
     Row(Need, Vec<Slot>),
     /// Whether any row gets through these operations. The first is one that expands.
     Exists(Search, Vec<Operation>),
+    /// Whether it has a value.
+    Aggregate(Aggregate),
     /// Has the machine run steps for each row, and takes what they leave in some registers.
     Machine {
         segment: Segment,
@@ -71,6 +75,28 @@ pub struct Search {
     pub origin: Slot,
     /// For each tested row, 1 once a row that comes of it has got through.
     pub found: Slot,
+}
+
+pub struct Aggregate {
+    pub literal: u32,
+    /// The columns of its key, and those that they are copied to for the body.
+    pub shared: Vec<(Slot, Slot)>,
+    /// For each row, the first that has the same key.
+    pub firsts: Slot,
+    pub body: Vec<Operation>,
+    /// With the origin of the body's first batch.
+    pub fold: Fold,
+}
+
+/// The columns by which the body of an aggregate answers.
+#[derive(Clone, Copy)]
+pub struct Fold {
+    pub operator: Operator,
+    /// For each row, which of the outer rows it comes of.
+    pub origin: Slot,
+    /// For each outer row, the value so far, and 1 if that is one.
+    pub total: Slot,
+    pub exists: Slot,
 }
 
 /// Makes a row for each match of each row. What follows has new columns.

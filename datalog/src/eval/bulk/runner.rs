@@ -99,6 +99,7 @@ impl Runner {
                     let [origins, found] = self.pair(search.origin, search.found);
                     (origins[..count].iter()).for_each(|&row| found[row as usize % BATCH] = 1);
                 }
+                Operation::Fold(fold, value) => self.fold(fold, *value, count),
                 Operation::Insert(slots) => {
                     let cells = self.transpose(slots, count);
                     host.insert(&mut self.rows[..cells])?;
@@ -136,6 +137,10 @@ impl Runner {
                 found[..count].fill(0);
                 self.pass(body, count, host)?;
                 self.compare([search.found; 2], count, |found, _| found != 0);
+            }
+            Test::Aggregate(aggregate) => {
+                self.aggregate(aggregate, count, host)?;
+                self.compare([aggregate.fold.exists; 2], count, |exists, _| exists != 0);
             }
             Test::Machine {
                 segment,

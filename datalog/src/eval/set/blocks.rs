@@ -9,10 +9,6 @@ use super::{Bits, CACHED, CHUNK, for_arity, hash, scale};
 
 /// The bits of a value that tell the rows of a block apart.
 const WITHIN: u32 = 63;
-/// Fewer rows are not worth a look.
-const FEWEST_ROWS: usize = 1 << 14;
-/// Nor are wider ones, as each column takes a pass.
-const WIDEST: usize = 8;
 
 /// Open addressing. An entry is a row with [`WITHIN`] set in one column, then two words of bits.
 pub struct Blocks {
@@ -26,9 +22,6 @@ impl Blocks {
     /// One that has the rows in `cells`, if they cluster enough in some column.
     pub fn of(cells: &[u32], arity: usize) -> Option<Self> {
         let rows = cells.len() / arity;
-        if rows < FEWEST_ROWS || arity > WIDEST {
-            return None;
-        }
         let (mut best, mut fewest) = (None, affordable(rows, arity));
         for column in (0..arity).rev() {
             if let Some(count) = for_arity!(arity, |arity| estimate(cells, arity, column, fewest)) {

@@ -2,10 +2,13 @@
 
 mod bits;
 mod blocks;
+mod matrix;
 mod slots;
 
 pub use bits::Bits;
 use blocks::Blocks;
+use matrix::Matrix;
+pub use matrix::range;
 use slots::Slots;
 
 /// 2⁶⁴ divided by the golden ratio, which spreads consecutive ids evenly over the top bits.
@@ -16,6 +19,10 @@ const KEPT: usize = 1 << 10;
 pub const CHUNK: usize = 128;
 /// A set of no more words than this is in the cache already.
 const CACHED: usize = 1 << 16;
+/// Fewer rows are not worth a look for a denser form than slots.
+const FEWEST_ROWS: usize = 1 << 14;
+/// Nor are wider ones, as each column takes a pass.
+const WIDEST: usize = 8;
 
 #[inline(always)]
 pub fn hash(cells: impl IntoIterator<Item = u32>) -> u64 {
@@ -40,11 +47,15 @@ pub fn empty<T>(items: &mut Vec<T>) {
 
 /// Leaves in `cells` the first of any equal rows.
 pub fn remove_repeats(cells: &mut Vec<u32>, arity: usize) {
-    self::for_arity!(arity, |arity| {
-        if !cells.chunks_exact(arity).is_sorted_by(|a, b| a < b) {
-            Slots::remove_repeats(cells, arity);
-        }
-    })
+    if cells.chunks_exact(arity).is_sorted_by(|a, b| a < b) {
+        return;
+    }
+    let (mut slots, mut len) = (Slots::with_room(cells.len() / arity), 0);
+    for start in (0..cells.len()).step_by(CHUNK * arity) {
+        let end = cells.len().min(start + CHUNK * arity);
+        len = slots.admit(&mut cells[..end], start, len, arity);
+    }
+    cells.truncate(len as usize * arity);
 }
 
 /// Compiles `body` once for each usual length of row, which is then a constant.
@@ -77,6 +88,7 @@ enum Form {
     Bits(Bits),
     Slots(Slots),
     Blocks(Box<Blocks>),
+    Matrix(Box<Matrix>),
     /// Takes every row for new.
     Trusting,
 }
@@ -84,6 +96,12 @@ enum Form {
 impl Default for Form {
     fn default() -> Self {
         Self::Bits(Bits::default())
+    }
+}
+
+impl From<Matrix> for Form {
+    fn from(matrix: Matrix) -> Self {
+        Self::Matrix(matrix.into())
     }
 }
 
@@ -135,25 +153,44 @@ impl RowSet {
                     slots.fill(vacancy, len);
                     return true;
                 }
-                (Form::Blocks(blocks), _) if !blocks.is_full() => return blocks.insert(row),
+                (Form::Blocks(_) | Form::Matrix(_), _) => {
+                    if let Some(new) = self.insert_densely(row) {
+                        return new;
+                    }
+                }
                 _ => {}
             }
             self.grow(cells, len, row);
         }
     }
 
+    /// Apart, so that the machine's loop stays small. `None` if there is no room.
+    #[inline(never)]
+    fn insert_densely(&mut self, row: &[u32]) -> Option<bool> {
+        for_arity!(row.len(), |arity| match &mut self.form {
+            Form::Blocks(blocks) if !blocks.is_full() => Some(blocks.insert(&row[..arity])),
+            Form::Matrix(matrix) => matrix.insert(&row[..arity]),
+            _ => None,
+        })
+    }
+
     /// Appends to `cells` those of a [`CHUNK`] of `rows` that are new. `rows` is left in disorder.
     pub fn insert_all(&mut self, cells: &mut Vec<u32>, rows: &mut [u32], arity: usize) {
-        match &mut self.form {
-            Form::Trusting => cells.extend_from_slice(rows),
-            Form::Blocks(blocks) if !blocks.is_full() => {
-                let kept = blocks.admit(rows, arity);
-                cells.extend_from_slice(&rows[..kept]);
+        let (start, len) = (cells.len(), (cells.len() / arity) as u32);
+        let admitted = match &mut self.form {
+            Form::Slots(slots) if len + CHUNK as u32 <= slots.room => {
+                cells.extend_from_slice(rows);
+                let len = slots.admit(cells, start, len, arity);
+                return cells.truncate(len as usize * arity);
             }
-            _ => for_arity!(arity, |arity| {
-                if let Form::Slots(slots) = &self.form {
-                    slots.fetch(rows, arity);
-                }
+            Form::Trusting => Some(rows.len()),
+            Form::Blocks(blocks) if !blocks.is_full() => Some(blocks.admit(rows, arity)),
+            Form::Matrix(matrix) => matrix.admit(rows, arity),
+            _ => None,
+        };
+        match admitted {
+            Some(kept) => cells.extend_from_slice(&rows[..kept]),
+            None => for_arity!(arity, |arity| {
                 for row in rows.chunks_exact(arity) {
                     if self.insert(cells, (cells.len() / arity) as u32, row) {
                         cells.extend_from_slice(row);
@@ -166,7 +203,7 @@ impl RowSet {
     /// Makes sure that it knows the rows in `cells`, which have several columns.
     pub fn build(&mut self, cells: &[u32], arity: usize) {
         if matches!(self.form, Form::Bits(_)) {
-            self.rebuild(cells, arity, false);
+            self.rebuild(cells, &[], arity);
         }
     }
 
@@ -174,16 +211,14 @@ impl RowSet {
     pub fn test_all(&self, cells: &[u32], rows: &[u32], arity: usize, answers: &mut [bool]) {
         for (rows, answers) in rows.chunks(CHUNK * arity).zip(answers.chunks_mut(CHUNK)) {
             for_arity!(arity, |arity| {
-                let pairs = rows.chunks_exact(arity).zip(answers);
+                let pairs = rows.chunks_exact(arity).zip(&mut *answers);
                 match &self.form {
-                    Form::Slots(slots) => {
-                        slots.fetch(rows, arity);
-                        pairs.for_each(|(row, known)| *known = slots.search(cells, row).is_ok());
-                    }
+                    Form::Slots(slots) => slots.test_all(cells, rows, arity, answers),
                     Form::Blocks(blocks) => {
                         blocks.fetch(rows, arity);
                         pairs.for_each(|(row, known)| *known = blocks.contains(row));
                     }
+                    Form::Matrix(matrix) => pairs.for_each(|(row, it)| *it = matrix.contains(row)),
                     Form::Bits(bits) => pairs.for_each(|(row, it)| *it = bits.contains(row[0])),
                     Form::Trusting => pairs.for_each(|(_, known)| *known = false),
                 }
@@ -199,29 +234,43 @@ impl RowSet {
                 return slots.search(cells, row).ok();
             }
             self.numbered = true;
-            self.rebuild(cells, row.len(), false);
+            self.rebuild(cells, &[], row.len());
         }
     }
 
+    /// Makes room for `row`. The old form and the new are not in memory together if they are large.
     #[cold]
     fn grow(&mut self, cells: &[u32], len: u32, row: &[u32]) {
-        match (&mut self.form, row) {
-            (Form::Bits(bits), &[value]) if Bits::suit(value, len) => bits.cover(value),
-            (Form::Blocks(blocks), _) if blocks.pays(len as usize, row.len()) => {
-                **blocks = blocks.enlarged(row.len());
+        let arity = row.len();
+        let form = match (std::mem::take(&mut self.form), row) {
+            (Form::Bits(mut bits), &[value]) if Bits::suit(value, len) => {
+                bits.cover(value);
+                Some(Form::Bits(bits))
             }
-            _ => self.rebuild(cells, row.len(), true),
+            (Form::Matrix(matrix), _) => matrix.widened(cells, row).map(Form::from),
+            (Form::Blocks(blocks), _) if blocks.pays(len as usize, arity) => {
+                let matrix = Matrix::of(cells, row, arity).map(Form::from);
+                matrix.or_else(|| Some(Form::Blocks(blocks.enlarged(arity).into())))
+            }
+            _ => None,
+        };
+        match form {
+            Some(form) => self.form = form,
+            None => self.rebuild(cells, row, arity),
         }
     }
 
+    /// Takes the best form for `cells` and the `next` row, if there is to be one.
     #[cold]
-    fn rebuild(&mut self, cells: &[u32], arity: usize, growing: bool) {
-        // The old and the new are never in memory together.
+    fn rebuild(&mut self, cells: &[u32], next: &[u32], arity: usize) {
         self.release();
-        self.form = match (!self.numbered).then(|| Blocks::of(cells, arity)).flatten() {
-            Some(blocks) => Form::Blocks(blocks.into()),
-            None => Form::Slots(Slots::of(cells, arity, growing)),
+        let dense = || {
+            let matrix = Matrix::of(cells, next, arity).map(Form::from);
+            matrix.or_else(|| Some(Form::Blocks(Blocks::of(cells, arity)?.into())))
         };
+        let may_be_dense = !self.numbered && cells.len() >= FEWEST_ROWS * arity && arity <= WIDEST;
+        let dense = may_be_dense.then(dense).flatten();
+        self.form = dense.unwrap_or_else(|| Form::Slots(Slots::of(cells, arity, !next.is_empty())));
     }
 }
 
@@ -237,28 +286,41 @@ mod tests {
         let scattered = |n: u32| n.wrapping_mul(0x9e37_79b1).rotate_left(9);
         for (arity, column) in [(2, 0), (2, 1), (3, 1), (5, 4)] {
             let row = |dense: u32, other: u32| -> Vec<_> {
-                let cell = |index| if index == column { dense } else { other };
-                (0..arity).map(cell).collect()
+                let mut row = vec![7; arity];
+                (row[column], row[(column + 1) % arity]) = (dense, other);
+                row
             };
-            let clustered = (0..50_000).map(|n| row((n % 200u32).wrapping_sub(70), n / 200));
-            let sparse = (0..120_000).map(|n| row(scattered(n), n % 5));
+            // The first rows spread both ways.
+            let packed = |n: u32| row((n / 100).wrapping_mul(1u32.wrapping_sub(n & 2)), n % 100);
+            let clustered = |n: u32| row(n % 200, scattered(n / 200));
+            let sparse = |n: u32| row(scattered(n), n % 5);
+            let phases: [(Vec<_>, fn(&Form) -> bool); _] = [
+                ((0..40_000).map(packed).collect(), |it| {
+                    matches!(it, Form::Matrix(_))
+                }),
+                ((0..5_000).map(clustered).collect(), |it| {
+                    matches!(it, Form::Blocks(_))
+                }),
+                ((0..90_000).map(sparse).collect(), |it| {
+                    matches!(it, Form::Slots(_))
+                }),
+            ];
             let (mut table, mut expected) = (Table::new(arity), HashSet::new());
-            for (rows, in_blocks) in [(clustered.collect(), true), (Vec::from_iter(sparse), false)]
-            {
+            for (rows, is_the_form) in phases {
                 for rows in rows.chunks(300) {
                     assert_eq!(table.insert(&rows[0]), !expected.contains(&rows[0]));
-                    table.insert_all(&mut [rows.concat(), rows.concat()].concat());
+                    table.insert_all(&mut rows.concat().repeat(2));
                     expected.extend(rows.iter().cloned());
                     assert_eq!(table.len as usize, expected.len());
                 }
-                assert_eq!(matches!(table.set.form, Form::Blocks(_)), in_blocks);
-                let asked: Vec<_> = (0..400).map(|n| row(n, n % 7)).collect();
-                let mut answers = [false; 400];
+                assert!(is_the_form(&table.set.form));
+                let asked: Vec<_> = (0..900).map(|n| row(n, n % 7)).collect();
+                let mut answers = [false; 900];
                 table.test_all(&asked.concat(), &mut answers);
                 let known = asked.iter().map(|row| expected.contains(row));
                 assert!(known.eq(answers) && answers.contains(&true));
             }
-            assert_eq!(table.find(&row(0, 0)), Some(70));
+            assert_eq!(table.find(&row(0, 70)), Some(70));
         }
     }
 }

@@ -1,8 +1,11 @@
 //! A hash table of row numbers, for any rows.
 
-use std::hint::black_box;
+use std::hint::{black_box, select_unpredictable};
 
 use super::{CACHED, CHUNK, KEPT, for_arity, hash, scale};
+
+/// The slots that a batch compares without a branch.
+const WINDOW: usize = 8;
 
 /// Open addressing. A slot holds a row's number plus one, and hash bits in the room above.
 pub struct Slots {
@@ -14,7 +17,8 @@ pub struct Slots {
 }
 
 /// Where a missing row belongs, and the hash bits for its slot.
-pub struct Vacancy(usize, u32);
+#[derive(Clone, Copy)]
+pub struct Vacancy(u32, u32);
 
 impl Slots {
     /// One that has the rows in `cells`, and room for more if it is `growing`.
@@ -24,21 +28,9 @@ impl Slots {
         this
     }
 
-    #[inline(always)]
-    pub fn remove_repeats(cells: &mut Vec<u32>, arity: usize) {
-        let (mut this, mut kept) = (Self::for_rows(cells.len() / arity, false), 0);
-        for start in (0..cells.len()).step_by(CHUNK * arity) {
-            let end = cells.len().min(start + CHUNK * arity);
-            this.fetch(&cells[start..end], arity);
-            for row in (start..end).step_by(arity) {
-                if let Err(vacancy) = this.search(cells, &cells[row..][..arity]) {
-                    this.fill(vacancy, kept as u32);
-                    cells.copy_within(row..row + arity, kept * arity);
-                    kept += 1;
-                }
-            }
-        }
-        cells.truncate(kept * arity);
+    /// One that has room for this many `rows`, and knows none.
+    pub fn with_room(rows: usize) -> Self {
+        Self::for_rows(rows, false)
     }
 
     fn for_rows(rows: usize, growing: bool) -> Self {
@@ -61,18 +53,88 @@ impl Slots {
 
     #[inline(always)]
     fn refill(&mut self, cells: &[u32], arity: usize) {
-        let mut number = 0;
+        if self.slots.len() <= CACHED {
+            let rows = cells.chunks_exact(arity).zip(0..);
+            return rows.for_each(|(row, number)| self.settle(self.home(row), number));
+        }
+        let (mut number, mut homes) = (0, [Vacancy(0, 0); CHUNK]);
         for chunk in cells.chunks(CHUNK * arity) {
-            self.fetch(chunk, arity);
-            for row in chunk.chunks_exact(arity) {
-                let (mut slot, tag) = self.home(row);
-                while self.slots[slot] != 0 {
-                    slot = self.after(slot);
-                }
-                self.fill(Vacancy(slot, tag), number);
+            for &home in self.fetch(chunk, arity, &mut homes) {
+                self.settle(self.glance(home).map_or(home, |(_, free)| free), number);
                 number += 1;
             }
         }
+    }
+
+    /// Fills the first free slot from this one on.
+    #[inline(always)]
+    fn settle(&mut self, Vacancy(mut slot, tag): Vacancy, number: u32) {
+        while self.slots[slot as usize] != 0 {
+            slot = self.after(slot);
+        }
+        self.fill(Vacancy(slot, tag), number);
+    }
+
+    /// Adds a [`CHUNK`] of rows, which lie in `cells` from `start` on, to the `len` at the front.
+    /// Moves the new ones up to those, and gives the new length.
+    pub fn admit(&mut self, cells: &mut [u32], start: usize, len: u32, arity: usize) -> u32 {
+        for_arity!(arity, |arity| {
+            let (mut len, mut homes) = (len, [Vacancy(0, 0); CHUNK]);
+            let homes = self.fetch(&cells[start..], arity, &mut homes);
+            for (at, &home) in (start..).step_by(arity).zip(homes) {
+                let (known, row) = (&cells[..len as usize * arity], &cells[at..][..arity]);
+                let glance = self.glance(home);
+                let quick =
+                    glance.and_then(|(it, free)| Some((self.verdict(it, known, row)?, free)));
+                let (is_there, Vacancy(slot, tag)) =
+                    match quick.ok_or_else(|| self.search(known, row)) {
+                        Ok(settled) => settled,
+                        Err(Ok(_)) => continue,
+                        Err(Err(free)) => (false, free),
+                    };
+                // Whether a row is new cannot be predicted, so nothing branches on it.
+                self.slots[slot as usize] = select_unpredictable(is_there, 0, tag | (len + 1));
+                cells.copy_within(at..at + arity, len as usize * arity);
+                len += u32::from(!is_there);
+            }
+            len
+        })
+    }
+
+    /// Says for each of a [`CHUNK`] of `rows` whether it is among `cells`.
+    #[inline(always)]
+    pub fn test_all(&self, cells: &[u32], rows: &[u32], arity: usize, answers: &mut [bool]) {
+        let mut homes = [Vacancy(0, 0); CHUNK];
+        let homes = self.fetch(rows, arity, &mut homes);
+        for ((row, &home), answer) in rows.chunks_exact(arity).zip(homes).zip(answers) {
+            let glance = self.glance(home);
+            *answer = (glance.and_then(|(found, _)| self.verdict(found, cells, row)))
+                .unwrap_or_else(|| self.search(cells, row).is_ok());
+        }
+    }
+
+    /// Looks at a [`WINDOW`] of slots at once, if one of them is free. Gives the first free one, and
+    /// the number in the one that has the hash bits: any number if several do, and none if none does.
+    #[inline(always)]
+    fn glance(&self, Vacancy(home, tag): Vacancy) -> Option<(u32, Vacancy)> {
+        let window: &[u32; WINDOW] = self.slots[home as usize..].first_chunk()?;
+        let (mut found, mut free) = (0, 0u32);
+        for (at, &slot) in window.iter().enumerate() {
+            found |= if slot & !self.numbers == tag { slot } else { 0 };
+            free |= if slot == 0 { 1 << at } else { 0 };
+        }
+        let found = (found & self.numbers).wrapping_sub(1);
+        (free != 0).then(|| (found, Vacancy(home + free.trailing_zeros(), tag)))
+    }
+
+    /// Whether `row` is among `cells`, if what a glance `found` settles that.
+    #[inline(always)]
+    fn verdict(&self, found: u32, cells: &[u32], row: &[u32]) -> Option<bool> {
+        let is_there = found < self.numbers;
+        let start = select_unpredictable(is_there, found, 0) as usize * row.len();
+        let stored = cells.get(start..start + row.len())?.iter().zip(row);
+        let differ = stored.fold(0, |all, (a, b)| all | (a ^ b));
+        (select_unpredictable(is_there, differ, 0) == 0).then_some(is_there)
     }
 
     /// Forgets every row, unless it is too large to be worth keeping.
@@ -84,21 +146,26 @@ impl Slots {
         small
     }
 
-    /// Brings the slots of `rows` into the cache. Loads that nothing waits for overlap.
+    /// The homes of `rows`, brought into the cache. Loads that nothing waits for overlap.
     #[inline(always)]
-    pub fn fetch(&self, rows: &[u32], arity: usize) {
+    fn fetch<'h>(&self, rows: &[u32], arity: usize, homes: &'h mut [Vacancy]) -> &'h [Vacancy] {
+        let homes = &mut homes[..rows.len() / arity];
+        (rows.chunks_exact(arity).zip(&mut *homes)).for_each(|(row, home)| *home = self.home(row));
         if self.slots.len() > CACHED {
-            let homes = rows.chunks_exact(arity).map(|row| self.home(row).0);
-            black_box(homes.fold(0, |all, slot| all ^ self.slots[slot]));
+            let firsts = homes.iter().map(|home| home.0 as usize);
+            let ends =
+                firsts.map(|it| self.slots[it] ^ self.slots.get(it + WINDOW - 1).unwrap_or(&0));
+            black_box(ends.fold(0, |all, slots| all ^ slots));
         }
+        homes
     }
 
     /// The number of `row` among `cells`.
     #[inline(always)]
     pub fn search(&self, cells: &[u32], row: &[u32]) -> Result<u32, Vacancy> {
-        let (mut slot, tag) = self.home(row);
-        while self.slots[slot] != 0 {
-            let number = (self.slots[slot] ^ tag).wrapping_sub(1);
+        let Vacancy(mut slot, tag) = self.home(row);
+        while self.slots[slot as usize] != 0 {
+            let number = (self.slots[slot as usize] ^ tag).wrapping_sub(1);
             if number < self.numbers
                 && cells[number as usize * row.len()..][..row.len()]
                     .iter()
@@ -114,18 +181,21 @@ impl Slots {
 
     #[inline(always)]
     pub fn fill(&mut self, Vacancy(slot, tag): Vacancy, number: u32) {
-        self.slots[slot] = tag | (number + 1);
+        self.slots[slot as usize] = tag | (number + 1);
     }
 
     #[inline(always)]
-    fn home(&self, row: &[u32]) -> (usize, u32) {
+    fn home(&self, row: &[u32]) -> Vacancy {
         let hash = hash(row.iter().copied());
-        (scale(hash, self.slots.len()), hash as u32 & !self.numbers)
+        Vacancy(
+            scale(hash, self.slots.len()) as u32,
+            hash as u32 & !self.numbers,
+        )
     }
 
     #[inline(always)]
-    fn after(&self, slot: usize) -> usize {
-        if slot + 1 == self.slots.len() {
+    fn after(&self, slot: u32) -> u32 {
+        if slot as usize + 1 == self.slots.len() {
             0
         } else {
             slot + 1
