@@ -31,6 +31,8 @@ use waves::Pace;
 
 /// The steps of a trial. They take about as long as making a pipeline and its indexes.
 const LARGE_ROUND: u32 = 1 << 15;
+/// A round is not small if this many like it take the steps of a trial.
+const MIDDLING_ROUNDS: u32 = 64;
 /// A round of fewer steps than this is faster on the machine.
 const TINY_ROUND: u64 = 64;
 /// From this many rows on, a table gives up what can be built again.
@@ -40,6 +42,8 @@ pub struct Bulk {
     /// The recursive plans that have failed their trial, by their first step. One that cannot be a
     /// pipeline has `None`.
     plans: FxHashMap<u32, Option<Box<Promoted>>>,
+    /// For the others, the steps of their rounds that were not small.
+    efforts: FxHashMap<u32, u32>,
     workers: Vec<Worker>,
     threads: NonZeroUsize,
     large_round: u32,
@@ -58,6 +62,7 @@ impl Default for Bulk {
     fn default() -> Self {
         Self {
             plans: FxHashMap::default(),
+            efforts: FxHashMap::default(),
             workers: Vec::new(),
             threads: NonZeroUsize::MIN,
             large_round: LARGE_ROUND,
@@ -90,6 +95,10 @@ impl Database<'_> {
             let outcome = self.run(steps, &code.keys);
             if !matches!(outcome, Err(Halt::Work)) {
                 self.budget.work += held;
+                let steps = (work - self.budget.work) as u32;
+                if steps > trial / MIDDLING_ROUNDS && outcome.is_ok() {
+                    self.note_effort(rule, plan, steps);
+                }
                 return outcome.map(drop);
             }
             self.budget.work = work;
@@ -105,6 +114,25 @@ impl Database<'_> {
             Action::Scan => table.visible,
             Action::Delta => table.visible - table.fresh,
             _ => 0,
+        }
+    }
+
+    /// Promotes a recursive plan whose rounds have come to a few trials.
+    #[inline(never)]
+    fn note_effort(&mut self, rule: RuleId, plan: List<Step>, steps: u32) {
+        let (shape, name) = (
+            Shape::new(self.program, &self.program.code, plan),
+            plan.indices().start,
+        );
+        if shape.delta().is_none() {
+            return;
+        }
+        let effort = self.bulk.efforts.entry(name).or_default();
+        *effort = effort.saturating_add(steps);
+        if *effort / 2 > self.bulk.large_round {
+            *effort = 0;
+            let promoted = self.promote(rule, shape);
+            self.bulk.plans.insert(name, promoted);
         }
     }
 
@@ -163,7 +191,7 @@ impl Database<'_> {
         for (_, step) in written.outer(0).filter(|(_, it)| it.action.reads_table()) {
             let rows = self.tables[step.relation.index()].len;
             sizes.push((step.relation, rows));
-            if rows >= LARGE_TABLE && step.action.is_lookup() {
+            if rows >= LARGE_TABLE / 4 && step.action.is_lookup() {
                 self.indexes.unchain(step.index);
             }
         }

@@ -15,6 +15,8 @@ pub struct Blocks {
     entries: Box<[u32]>,
     column: usize,
     capacity: usize,
+    /// The blocks that it takes.
+    room: usize,
     count: usize,
 }
 
@@ -41,11 +43,16 @@ impl Blocks {
     }
 
     fn with_room(count: usize, arity: usize, column: usize) -> Self {
-        let capacity = 3 * count + 8 * CHUNK;
+        // A fuller table is slower, which is the lesser evil once it is much of the memory.
+        let (capacity, room) = match count + 4 * CHUNK {
+            count @ ..0x1_0000 => (3 * count, count / 5 * 9),
+            count => (count / 5 * 11, count / 3 * 5),
+        };
         Self {
             entries: vec![0; capacity * (arity + 2)].into(),
             column,
             capacity,
+            room,
             count: 0,
         }
     }
@@ -53,7 +60,7 @@ impl Blocks {
     /// Until it is, it takes another [`CHUNK`] of rows.
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        5 * self.count > 3 * self.capacity
+        self.count > self.room
     }
 
     /// Whether it should go on holding what has come to be this many `rows`.
