@@ -1,11 +1,13 @@
 //! `shadelog run`
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use shadelog_datalog::{DEFAULT_ROW_LIMIT, Database, Direction, Directive};
 use shadelog_driver::analysis::{Phase, Timings};
 use shadelog_driver::outcome::{Outcome, Status};
+use shadelog_native::thread_count;
 
 use crate::atomic_write::Outputs;
 use crate::datalog::{self, Layout};
@@ -29,9 +31,24 @@ pub struct Args {
     #[arg(long, value_name = "ROWS", default_value_t = DEFAULT_ROW_LIMIT)]
     row_limit: u32,
 
+    /// The threads for large rounds, or `auto` for one on each core. The output is the same
+    #[arg(short, long, value_name = "N", default_value = "auto", value_parser = jobs)]
+    jobs: Jobs,
+
     /// Print the time of each phase, and each rule's time and rows, on standard error
     #[arg(long)]
     timings: bool,
+}
+
+/// `None` is one for each core.
+#[derive(Clone, Copy)]
+struct Jobs(Option<NonZeroUsize>);
+
+/// As in Soufflé, 0 means `auto`.
+fn jobs(text: &str) -> Result<Jobs, &'static str> {
+    let count = if text == "auto" { Ok(0) } else { text.parse() };
+    let count = count.map_err(|_| "expected a number, or `auto`")?;
+    Ok(Jobs(NonZeroUsize::new(count)))
 }
 
 pub fn run(args: Args) -> Outcome {
@@ -47,6 +64,8 @@ pub fn run(args: Args) -> Outcome {
     let mut database = timings.time(Phase::Read, || {
         datalog::open(&program, &args.fact_dir, args.row_limit)
     })?;
+    let threads = args.jobs.0.or_else(|| NonZeroUsize::new(thread_count()));
+    database.set_threads(threads.unwrap_or(NonZeroUsize::MIN));
     if args.timings {
         database.record_costs();
     }

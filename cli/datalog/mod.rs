@@ -1,5 +1,6 @@
 //! Plain Datalog programs, whose rows come from files rather than from a shader.
 
+use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
@@ -14,7 +15,7 @@ use shadelog_driver::text::escape;
 use shadelog_native::Disk;
 use shadelog_rules::Places;
 
-use crate::{options, terminal};
+use crate::terminal;
 
 /// Compiles the files at `paths` as one program, perhaps with a `query`, and prints its warnings.
 pub fn load(paths: &[PathBuf], query: Option<&str>) -> Result<Program, Failure> {
@@ -66,23 +67,14 @@ pub fn open<'p>(
 
 fn read_input(database: &mut Database, input: &Directive, folder: &Path) -> Result<(), Failure> {
     let layout = Layout::of(input).map_err(|error| failure(database.program(), *error))?;
-    let path = layout.file.as_ref().map(|file| folder.join(file));
-    let name = path
-        .as_ref()
-        .map_or("<stdin>".into(), |path| path.to_string_lossy());
-    let bytes = path.as_ref().map_or_else(
-        || options::stdin(&name),
-        |path| read::bytes(&Disk, path, &name),
-    )?;
-    read::check_size(&bytes, &name)?;
-    // A symbol may hold a NUL, which the decoder takes for a sign of binary data.
-    let source = match std::str::from_utf8(&bytes) {
-        Ok(text) => {
-            shadelog_facts::Source::written(name, text.strip_prefix('\u{feff}').unwrap_or(text))
-        }
-        Err(_) => read::decode(&name, &bytes)?,
+    let Some(file) = &layout.file else {
+        return layout.read("<stdin>", &mut io::stdin(), input.relation, database);
     };
-    layout.read(&source, input.relation, database)
+    let path = folder.join(file);
+    let name = path.to_string_lossy();
+    read::length(&Disk, &path, &name)?;
+    let mut file = File::open(&path).map_err(|error| read::unreadable(&name, &error))?;
+    layout.read(&name, &mut file, input.relation, database)
 }
 
 /// Writes the rows of `relation` to standard output, which gets no control characters if it is a terminal.

@@ -1,5 +1,7 @@
 //! `run`, and `query` and `explain` on plain programs.
 
+mod large;
+
 use std::fs;
 
 use serde_json::json;

@@ -13,6 +13,7 @@ use crate::outcome::Failure;
 const LIMIT_MIB: u64 = 64;
 /// The bytes of the largest input.
 pub const LIMIT: u64 = LIMIT_MIB << 20;
+pub(crate) const ENCODING_ADVICE: &str = "save it as UTF-8, or as UTF-16 with a byte-order mark";
 
 /// The text of the file at `path`, which diagnostics call `name`.
 pub fn text(system: &dyn FileSystem, path: &Path, name: &str) -> Result<Arc<Source>, Failure> {
@@ -21,11 +22,18 @@ pub fn text(system: &dyn FileSystem, path: &Path, name: &str) -> Result<Arc<Sour
 
 /// The bytes of the file at `path`, which diagnostics call `name`.
 pub fn bytes(system: &dyn FileSystem, path: &Path, name: &str) -> Result<Vec<u8>, Failure> {
+    match length(system, path, name)? {
+        length if length > LIMIT => Err(too_large(name)),
+        length => regular_file(system, path, name, length as usize),
+    }
+}
+
+/// The length of the file at `path`, which must be a regular one.
+pub fn length(system: &dyn FileSystem, path: &Path, name: &str) -> Result<u64, Failure> {
     let metadata = system.metadata(path);
     let metadata = metadata.map_err(|error| unreadable(name, &error))?;
     match metadata.kind {
-        Kind::File if metadata.length > LIMIT => Err(too_large(name)),
-        Kind::File => regular_file(system, path, name, metadata.length as usize),
+        Kind::File => Ok(metadata.length),
         Kind::Folder => Err(invalid(name, "this is a folder, not a file").into()),
         Kind::Link | Kind::Special => Err(invalid(name, "this is not a regular file")
             .with_help("to analyse a stream, pipe it in and give `-` as the path")
@@ -57,7 +65,7 @@ pub fn check_size(bytes: &[u8], name: &str) -> Result<(), Failure> {
 /// `bytes` as text: UTF-8, or what a byte-order mark says.
 pub fn decode(name: &str, bytes: &[u8]) -> Result<Arc<Source>, Failure> {
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(bytes);
-    let advice = "save it as UTF-8, or as UTF-16 with a byte-order mark";
+    let advice = ENCODING_ADVICE;
     if text.contains('\0') {
         let message = "this is binary data, not text: it holds a NUL character";
         return Err(invalid(name, message).with_help(advice).into());

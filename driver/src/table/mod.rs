@@ -1,6 +1,7 @@
 //! Relations as delimited text, laid out as Soufflé lays them out.
 
 mod read;
+mod stream;
 mod write;
 
 use shadelog_datalog::{Argument, Direction, Directive, Program};

@@ -1,96 +1,119 @@
 //! From delimited text to rows.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::io::Read;
 
-use crate::diagnostic::{Diagnostic, Place};
+use shadelog_datalog::{Column, Database, Misread, Primitive, Relation};
+
+use super::stream::Stream;
+use super::{Layout, Quoting, failure};
+use crate::diagnostic::Diagnostic;
 use crate::outcome::Failure;
 use crate::text::count;
-use shadelog_datalog::{Column, Database, Primitive, Relation};
-use shadelog_facts::Source;
 
-use super::{Layout, Quoting, failure};
+/// The rows of one file so far.
+struct Rows<'p> {
+    /// Each with the field that holds it.
+    columns: Vec<(Column<'p>, usize)>,
+    cells: Vec<u32>,
+    is_empty: bool,
+    awaits_header: bool,
+}
+
+/// What is wrong with the quoted field at an offset.
+enum Unsplit {
+    Open(usize),
+    Trailing(usize),
+}
 
 impl Layout {
-    /// Adds the rows in `source` to `relation`. Fields beyond its columns are passed over.
+    /// Adds the rows in `input`, which diagnostics call `name`, to `relation`. Fields beyond its
+    /// columns are passed over.
     pub fn read(
         &self,
-        source: &Arc<Source>,
+        name: &str,
+        input: &mut dyn Read,
         relation: Relation,
         database: &mut Database,
     ) -> Result<(), Failure> {
-        let text = source.text.as_str();
-        let (mut fields, mut row) = (Vec::new(), Vec::new());
-        let mut columns = relation.columns();
-        let blank_is_a_row =
-            columns.len() <= 1 && columns.all(|column| column.of.primitive() == Primitive::Symbol);
-        let placed = relation.columns().zip(&self.fields);
-        let is_term =
-            |column: Column| column.of.primitive() == Primitive::Record && self.delimiter != "\t";
-        let terms: Vec<_> = placed
-            .filter_map(|(column, &field)| is_term(column).then_some(field))
-            .collect();
-        let mut offset = 0;
-        while offset < text.len() {
-            let start = offset;
-            let fault = |at: usize, length: usize, message: String| {
-                Diagnostic::invalid(Place::span(source, at..at + length), message)
-            };
-            offset = self.split(text, start, &terms, &mut fields).map_err(|at| {
-                fault(at, 1, "a quoted field must end at its closing quote".into())
-            })?;
-            let blank = matches!(&fields[..], [(_, only)] if only.is_empty());
-            if (self.headers && start == 0) || (blank && !blank_is_a_row) {
-                continue;
-            }
-            let columns = relation.columns().zip(&self.fields);
-            if let Some((column, _)) = columns.clone().find(|&(_, &field)| field >= fields.len()) {
-                let message = format!(
-                    "this row has {}, and none for `{}`",
-                    count(fields.len(), "field"),
-                    column.name
-                );
-                let fault = fault(start, text[start..offset].trim_end().len(), message);
-                return Err(fault
-                    .with_help(format!("fields are separated by {:?}", self.delimiter))
-                    .into());
-            }
-            row.clear();
-            for (column, &field) in columns {
-                let (at, field) = &fields[field];
-                row.push(database.read(column.of, field).map_err(|misread| {
-                    let (name, expected) = (column.name, misread.expected);
-                    if column.of.primitive() != Primitive::Record {
-                        return fault(*at, field.len(), format!("`{name}` must be {expected}"));
-                    }
-                    // The offsets in a quoted field are not those of the file.
-                    let offset = if text[*at..].starts_with(&**field) {
-                        misread.offset
-                    } else {
-                        0
-                    };
-                    fault(at + offset, 0, format!("expected {expected} in `{name}`"))
-                })?);
-            }
-            database
-                .add(relation.id(), &row)
-                .map_err(|error| failure(database.program(), *error))?;
+        let mut rows = Rows {
+            columns: relation.columns().zip(self.fields.clone()).collect(),
+            cells: Vec::new(),
+            is_empty: true,
+            awaits_header: self.headers,
+        };
+        let (mut stream, mut used) = (Stream::new(name, input), 0);
+        while !stream.is_over() {
+            stream.advance(used)?;
+            used = self.read_lines(&stream, &mut rows, database)?;
         }
-        Ok(())
+        let added = match rows {
+            Rows { is_empty: true, .. } => Ok(()),
+            _ if rows.columns.is_empty() => database.add(relation.id(), &[]),
+            _ => database.add_all(relation.id(), rows.cells),
+        };
+        added.map_err(|error| failure(database.program(), *error))
     }
 
-    /// Splits the row at `offset` into fields with their offsets. Gives where the next row starts,
-    /// or else where a quoted field goes wrong. The fields `terms` may hold the delimiter in brackets.
+    /// Reads the whole rows that `stream` has, and counts their bytes.
+    fn read_lines(
+        &self,
+        stream: &Stream,
+        rows: &mut Rows,
+        database: &mut Database,
+    ) -> Result<usize, Failure> {
+        let (text, columns) = (stream.lines(), &rows.columns);
+        let is = |column: &Column, primitive| column.of.primitive() == primitive;
+        let blank_is_a_row =
+            columns.len() <= 1 && columns.iter().all(|(it, _)| is(it, Primitive::Symbol));
+        let terms = columns.iter().filter(|(it, _)| is(it, Primitive::Record));
+        let terms = terms.filter_map(|&(_, field)| (self.delimiter != "\t").then_some(field));
+        let (terms, mut fields, mut offset) = (Vec::from_iter(terms), Vec::new(), 0);
+        while offset < text.len() {
+            let start = offset;
+            offset = match self.split(text, start, &terms, &mut fields) {
+                Ok(next) => next,
+                // A quoted field may go on in the next block.
+                Err(Unsplit::Open(_)) if !stream.is_over() => break,
+                Err(Unsplit::Open(at) | Unsplit::Trailing(at)) => {
+                    let message = "a quoted field must end at its closing quote";
+                    return Err(stream.fault(at..at + 1, message.into()).into());
+                }
+            };
+            let blank = matches!(&fields[..], [(_, only)] if only.is_empty());
+            if std::mem::take(&mut rows.awaits_header) || (blank && !blank_is_a_row) {
+                continue;
+            }
+            if let Some((column, _)) = columns.iter().find(|&&(_, field)| field >= fields.len()) {
+                let (found, name) = (count(fields.len(), "field"), column.name);
+                let row = start..start + text[start..offset].trim_end().len();
+                let fault =
+                    stream.fault(row, format!("this row has {found}, and none for `{name}`"));
+                let help = format!("fields are separated by {:?}", self.delimiter);
+                return Err(fault.with_help(help).into());
+            }
+            for (column, field) in columns {
+                let (at, field) = &fields[*field];
+                let cell = database.read(column.of, field);
+                rows.cells
+                    .push(cell.map_err(|why| misread(stream, column, *at, field, why))?);
+            }
+            rows.is_empty = false;
+        }
+        Ok(offset)
+    }
+
+    /// Splits the row at `offset` into fields with their offsets. Gives where the next row starts.
+    /// The fields `terms` may hold the delimiter in brackets.
     fn split<'t>(
         &self,
         text: &'t str,
         mut offset: usize,
         terms: &[usize],
         fields: &mut Vec<(usize, Cow<'t, str>)>,
-    ) -> Result<usize, usize> {
+    ) -> Result<usize, Unsplit> {
         let line_end = |from: usize| {
-            text[from..]
-                .find('\n')
+            memchr::memchr(b'\n', &text.as_bytes()[from..])
                 .map_or(text.len(), |length| from + length)
         };
         let mut end = line_end(offset);
@@ -100,7 +123,7 @@ impl Layout {
             let quoted = self.quoting != Quoting::Never && text[start..].starts_with('"');
             if quoted {
                 while text[offset..].starts_with('"') {
-                    offset += text[offset + 1..].find('"').ok_or(start)? + 2;
+                    offset += text[offset + 1..].find('"').ok_or(Unsplit::Open(start))? + 2;
                 }
                 fields.push((
                     start,
@@ -116,14 +139,17 @@ impl Layout {
             } else {
                 0
             };
-            let length = rest[skipped..]
-                .find(&self.delimiter)
-                .map(|length| skipped + length);
+            let length = match *self.delimiter.as_bytes() {
+                // Setting up a search costs more than a short field does.
+                [byte] => rest.as_bytes()[skipped..].iter().position(|&it| it == byte),
+                _ => rest[skipped..].find(&self.delimiter),
+            };
+            let length = length.map(|length| skipped + length);
             let (field, more) = (&rest[..length.unwrap_or(rest.len())], length.is_some());
             if !quoted {
                 fields.push((start, field.into()));
             } else if !field.is_empty() {
-                return Err(start);
+                return Err(Unsplit::Trailing(start));
             }
             if !more {
                 return Ok(text.len().min(end + 1));
@@ -131,6 +157,18 @@ impl Layout {
             offset += field.len() + self.delimiter.len();
         }
     }
+}
+
+/// Says why the `field` at this offset is no value for `column`.
+#[cold]
+fn misread(stream: &Stream, column: &Column, at: usize, field: &str, why: Misread) -> Diagnostic {
+    let (name, expected) = (column.name, why.expected);
+    if column.of.primitive() != Primitive::Record {
+        return stream.fault(at..at + field.len(), format!("`{name}` must be {expected}"));
+    }
+    // The offsets in a quoted field are not those of the file.
+    let at = at + usize::from(stream.lines()[at..].starts_with(field)) * why.offset;
+    stream.fault(at..at, format!("expected {expected} in `{name}`"))
 }
 
 /// How far the brackets reach that open in `text` before any `delimiter`.

@@ -18,11 +18,8 @@ impl Layout {
             let names: Vec<_> = relation.columns().map(|column| column.name).collect();
             writeln!(out, "{}", names.join(&self.delimiter))?;
         }
-        let signed = |fact| database.cells(fact).iter().map(|cell| cell.cast_signed());
-        let mut facts: Vec<_> = database.facts(relation.id()).collect();
-        facts.sort_unstable_by(|&a, &b| signed(a).cmp(signed(b)));
         let mut line = Vec::new();
-        for fact in facts {
+        for fact in database.sorted_facts(relation.id()) {
             line.clear();
             for (column, value) in database.values(fact).enumerate() {
                 line.extend(self.delimiter.bytes().filter(|_| column > 0));

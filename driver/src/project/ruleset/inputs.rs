@@ -90,5 +90,11 @@ fn read_one(
             "it is sought from the folder of the rule file",
         ));
     }
-    layout.read(&files.text(&path)?, input.relation, database)
+    let source = files.text(&path)?;
+    layout.read(
+        &source.name,
+        &mut source.text.as_bytes(),
+        input.relation,
+        database,
+    )
 }
