@@ -203,3 +203,24 @@ fn a_morsel_that_gives_more_than_a_thread_may_hold_is_not_lost() {
     assert_eq!(alone.0[3].len(), N as usize + 1);
     assert!(alone == run(&program, &given, 1000, 2).unwrap());
 }
+
+#[test]
+fn threads_stop_where_one_thread_does() {
+    let given = [pairs(|n| [n % 100, n]), pairs(|n| [n, n % 100])];
+    for (rules, expected) in [
+        ("p(a, b) :- f(a, k), e(k, b).", "grows past the row limit"),
+        (
+            "p(k, 9 / (a - 19000)) :- f(a, k), e(k, b), a > b.",
+            "divides by zero",
+        ),
+        (
+            "p(a, b) :- f(a, _), f(b, _), a + b < 0.",
+            "takes too many steps",
+        ),
+    ] {
+        let program = program(rules);
+        let [alone, shared] = [1, 3].map(|count| run(&program, &given, 1000, count).unwrap_err());
+        assert!(alone.message.contains(expected), "{}", alone.message);
+        assert_eq!(alone, shared);
+    }
+}

@@ -3,6 +3,8 @@ use std::collections::HashSet;
 use super::Form;
 use crate::eval::table::Table;
 
+type FormTest = fn(&Form) -> bool;
+
 #[test]
 fn a_set_changes_form_with_its_rows_and_loses_none() {
     let scattered = |n: u32| n.wrapping_mul(0x9e37_79b1).rotate_left(9);
@@ -16,7 +18,7 @@ fn a_set_changes_form_with_its_rows_and_loses_none() {
         let packed = |n: u32| row((n / 100).wrapping_mul(1u32.wrapping_sub(n & 2)), n % 100);
         let clustered = |n: u32| row(n % 200, scattered(n / 200));
         let sparse = |n: u32| row(scattered(n), n % 5);
-        let phases: [(Vec<_>, fn(&Form) -> bool); _] = [
+        let phases: [(Vec<_>, FormTest); _] = [
             ((0..40_000).map(packed).collect(), |it| {
                 matches!(it, Form::Matrix(_))
             }),
