@@ -19,7 +19,7 @@ use expression::Expression;
 pub use language::{Language, SKIPPED_FOLDERS, may_hold_shader};
 use names::{Declaration, Names};
 use tokens::{Kind, Tokens};
-use values::{MOST_FILLED, Value, Values};
+use values::{MOST_FILLED, Value, Values, with_holes};
 
 /// What a host file holds.
 #[derive(Debug, Default)]
@@ -52,7 +52,7 @@ pub fn extract(language: Language, source: &Arc<Source>) -> Found {
     let names = Names::new(&tokens);
     let mut values = Values::new(&file, &tokens, &names);
     let (sites, compiled) = sites(&tokens, &names, &mut values);
-    let mut verdicts = Vec::new();
+    let (mut verdicts, placeholders) = (Vec::new(), placeholders(&tokens));
     for site in sites {
         let binding = site.target.and_then(|target| names.binding(target));
         let constant = site
@@ -68,6 +68,8 @@ pub fn extract(language: Language, source: &Arc<Source>) -> Found {
             continue;
         }
         let is_tagged = traits.is_tagged || is_compiled;
+        let replaced = placeholders.iter().filter(|_| !is_compiled);
+        let text = &replaced.fold(text.clone(), |text, needle| with_holes(&text, needle));
         let text = match templates::expand_as(text, Extent::Part) {
             Ok(text) => text,
             Err(skipped) => {
@@ -127,7 +129,8 @@ fn sites(
     let (mut sites, mut compiled) = (Vec::new(), FxHashSet::default());
     let mut is_read = vec![false; tokens.len()];
     for start in 0..tokens.len() {
-        if is_read[start] {
+        // The name of a macro is no part of its value.
+        if is_read[start] || tokens.before(start, 1) == "define" {
             continue;
         }
         let Some((expression, next)) = tokens.sum(start, 0) else {
@@ -160,6 +163,27 @@ fn sites(
         }
     }
     (sites, compiled)
+}
+
+/// The texts in capitals that the file replaces in some string, such as `__SIZE__`.
+fn placeholders<'a>(tokens: &Tokens<'a>) -> Vec<&'a str> {
+    const MOST: usize = 64;
+    let needle = |at: usize| {
+        let Kind::Text(literal) = tokens.kind(at) else {
+            return None;
+        };
+        let text = &tokens.text[literal.content.clone()];
+        let is_first = tokens.before(at, 1) == "(" && tokens.before(at, 2).starts_with("replace");
+        let is_capitals = text.len() > 3
+            && text.contains(char::is_uppercase)
+            && !text.contains(char::is_lowercase);
+        (is_first && is_capitals).then_some(text)
+    };
+    let mut needles: Vec<_> = (0..tokens.len()).filter_map(needle).collect();
+    needles.sort_unstable_by_key(|needle| (std::cmp::Reverse(needle.len()), *needle));
+    needles.dedup();
+    needles.truncate(MOST);
+    needles
 }
 
 /// Whether the expression at `start` is the code of a shader module, in any binding of WebGPU.

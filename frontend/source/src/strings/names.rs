@@ -52,6 +52,7 @@ impl<'t, 'a> Names<'t, 'a> {
             }
             if let Some(is_constant) = value.and_then(|_| names.declares(word)) {
                 let is_exported = tokens.language == Language::Header
+                    || names.is_class_attribute(word)
                     || names
                         .modifiers(word)
                         .any(|it| matches!(it, "export" | "pub" | "extern"));
@@ -128,6 +129,12 @@ impl<'t, 'a> Names<'t, 'a> {
             .parents(token)
             .take(MOST_BRACKETS)
             .find(is_scope)
+    }
+
+    /// Whether Python's `word` is declared in the body of a class.
+    fn is_class_attribute(&self, word: usize) -> bool {
+        let head = |scope| self.modifiers(scope).any(|it| it == "class");
+        self.tokens.language == Language::Python && self.scope_of(word).is_some_and(head)
     }
 
     /// The token after the `=` that follows `word`, or that follows its type.

@@ -295,8 +295,8 @@ impl Draft {
 }
 
 /// `from` with a hole for each `needle`. Blanks and single signs are replaced for other reasons.
-fn with_holes(from: &Mapped, needle: &str) -> Mapped {
-    if needle.trim().len() < 2 {
+pub(super) fn with_holes(from: &Mapped, needle: &str) -> Mapped {
+    if needle.trim().len() < 2 || !from.text().contains(needle) {
         return from.clone();
     }
     let (mut out, mut at) = (Builder::default(), 0);

@@ -235,6 +235,20 @@ fn a_string_is_whole_only_if_nothing_can_add_to_it() {
 }
 
 #[test]
+fn a_macro_is_not_part_of_its_own_value() {
+    assert_eq!(
+        shaders("a.c", "#define S \\\n \"HEAD\" \\\n \" {}\"\n"),
+        ["HEAD {}"]
+    );
+}
+
+#[test]
+fn the_attribute_of_a_class_has_users_out_of_sight() {
+    let text = "class A(B):\n  wgsl = 'HEAD { MORE_CODE }'\nx = A.wgsl.replace('MORE_CODE', y)\n";
+    assert_eq!(shaders("a.py", text), ["HEAD { ?MORE_CODE? } +"]);
+}
+
+#[test]
 fn other_languages_and_prose_draw_nothing() {
     for text in [
         "Write @compute before fn main() to make a kernel.",

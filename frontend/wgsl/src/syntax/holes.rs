@@ -212,9 +212,21 @@ impl<'a> Rewriter<'a> {
                 self.at += 2;
                 self.unknown_declarations();
             }
+            Ident(_) if self.is_unknown_format(at) => {
+                self.emit_for(self.span(at..at + 1), &[Unknown]);
+                self.at += 1;
+            }
             Ident(_) if self.is_hole(at) => self.hole(),
             _ => self.keep(),
         }
+    }
+
+    /// Whether the token at `at` is a texel format that the host fills in.
+    fn is_unknown_format(&self, at: usize) -> bool {
+        let is_macro = || self.holes.is_open_ended && self.word(at).starts_with(char::is_uppercase);
+        self.token(at.wrapping_sub(1)) == TemplateStart
+            && self.word(at.wrapping_sub(2)).starts_with("texture_storage")
+            && (self.is_hole(at) || is_macro())
     }
 
     fn keep(&mut self) {
