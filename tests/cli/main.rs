@@ -23,4 +23,5 @@ mod sandbox;
 mod sarif;
 mod skipped;
 mod sources;
+mod strings;
 mod wesl;

@@ -56,7 +56,8 @@ fn a_hole_may_be_what_validation_misses() {
         "struct Out { {{members}} } @vertex fn f() -> Out { {{body}} }",
         "@vertex fn f() -> @builtin({{which}}) vec4f { return vec4f({{all}}); }",
         "{{binding}} var t: texture_storage_2d<{{format}}, write>;",
-        "fn f(a: u32) { switch a { {{cases}} } loop { {{exit}} } }",
+        "fn f(a: u32) { switch a { {{cases}} } }",
+        "fn f() { let v{{i}} = array<u32, 2>({{both}}); let v{{i}} = 1; }",
     ] {
         assert_eq!(lints(text), [""; 0], "{text}");
     }

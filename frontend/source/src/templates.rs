@@ -9,19 +9,52 @@ use crate::{Builder, Extent, Mapped, Skipped, holes};
 /// No hole is longer, which bounds the search for its end.
 const LONGEST_HOLE: usize = 400;
 
-/// The shader file `text` with a stand-in for each hole, unless it has loops or conditions.
+/// The shader file `text` with a stand-in for each hole, unless it has loops or conditions or
+/// is in an engine's dialect.
 pub fn expand(text: &Mapped) -> Result<Mapped, Skipped> {
     let bytes = text.text().as_bytes();
+    if let Some(keyword) = dialect(text.text()) {
+        let reason = "this shader is not analysed, as it is in an engine's dialect";
+        return Err(Skipped::new(Extent::File, text.locate(keyword), reason));
+    }
     let may_open = |at: usize| match bytes[at..] {
         [b'{', next, ..] => !next.is_ascii_whitespace(),
         [b'%', ..] => bytes[..at].ends_with(b"<"),
         _ => true,
     };
-    if memchr::memchr3_iter(b'{', b'$', b'%', bytes).any(may_open) {
+    // Most backticks are in comments.
+    let in_code = |at: usize| {
+        let before = &bytes[at.saturating_sub(LONGEST_HOLE)..at];
+        memchr::memrchr2(b'\n', b'/', before).is_none_or(|last| !before[..=last].ends_with(b"//"))
+    };
+    if memchr::memchr3_iter(b'{', b'$', b'%', bytes).any(may_open)
+        || memchr::memchr_iter(b'`', bytes).any(in_code)
+    {
         expand_as(text, Extent::File)
     } else {
         Ok(text.clone())
     }
+}
+
+/// The keyword of a declaration such as `varying uv: vec2f;`, as Babylon.js and PlayCanvas have.
+fn dialect(text: &str) -> Option<Range<usize>> {
+    const KEYWORDS: [&str; 2] = ["varying ", "attribute "];
+    let occurs = |word: &&str| memchr::memmem::find(text.as_bytes(), word.as_bytes()).is_some();
+    KEYWORDS.into_iter().find(occurs)?;
+    let mut outline = Outline::new(text);
+    while let Some(token) = outline.next() {
+        if KEYWORDS
+            .iter()
+            .any(|word| text[token.start..].starts_with(word))
+            && outline
+                .clone()
+                .nth(1)
+                .is_some_and(|third| &text[third] == ":")
+        {
+            return Some(token);
+        }
+    }
+    None
 }
 
 /// What stands at a place of a template.
@@ -50,9 +83,12 @@ pub(crate) fn expand_as(from: &Mapped, extent: Extent) -> Result<Mapped, Skipped
             _ => in_import,
         };
         previous = token.clone();
-        let in_string = || place.string_hole().filter(|_| extent == Extent::Part);
+        let by_extent = || match extent {
+            Extent::Part => place.string_hole(),
+            Extent::File => place.quoted_name(),
+        };
         let found = place.mark().or_else(|| {
-            let length = place.field().filter(|_| !in_import).or_else(in_string)?;
+            let length = place.field().filter(|_| !in_import).or_else(by_extent)?;
             Some((Mark::Hole, length))
         });
         let Some((mark, length)) = found else {
@@ -206,6 +242,12 @@ impl<'a> Place<'a> {
         let is_word = self.previous.starts_with(in_word) && !BEFORE_NAMES.contains(&self.previous);
         (self.previous == ")" || (is_word || self.previous == ">") && !self.gap.is_empty())
             && !self.gap.contains('\n')
+    }
+
+    /// The length of a name between backticks, which in a string would be a sign of prose.
+    fn quoted_name(&self) -> Option<usize> {
+        let (name, length) = self.between("`", "`")?;
+        (!name.is_empty() && name.chars().all(in_word)).then_some(length)
     }
 
     /// The length of `$x`, `$X$`, `%X%`, `%(x)s` or `%.1f`.

@@ -52,7 +52,11 @@ pub(super) fn of(text: &str) -> Shape {
                     flaw = Some("it is in an engine's dialect");
                     is_known = true;
                 }
-                _ if starts_declaration(this, next, word(at + 2), has_attributes) => {
+                _ if starts_declaration(
+                    [this, next, word(at + 2), word(at + 3)],
+                    has_attributes,
+                ) =>
+                {
                     is_known = true
                 }
                 _ => {
@@ -144,14 +148,15 @@ fn is_mark(before: &str, this: &str, next: &str) -> bool {
     }
 }
 
-fn starts_declaration(this: &str, next: &str, third: &str, has_attributes: bool) -> bool {
+fn starts_declaration([this, next, third, fourth]: [&str; 4], has_attributes: bool) -> bool {
     let is_named = next.starts_with(|c| in_word(c) || c == '#');
+    let is_handle = fourth.starts_with("texture") || fourth.starts_with("sampler");
     match this {
         "fn" | "alias" | "override" | "enable" | "requires" => is_named,
         "struct" => is_named && (third == "{" || third.contains(HOLE)),
         "const" => is_named && matches!(third, ":" | "="),
         // Without an address space, it is a resource or a local.
-        "var" => next == "<" || is_named && (has_attributes || third == ":"),
+        "var" => next == "<" || is_named && (has_attributes || third == ":" && is_handle),
         "diagnostic" => next == "(",
         "import" => next == "{" || third == ":",
         _ => this == "const_assert",

@@ -278,6 +278,7 @@ fn a_fragment_is_skipped_with_its_reason() {
             "uv",
             "no declaration starts here",
         ),
+        ("var a: vec3f = b;", "var", "no declaration starts here"),
         ("HEAD {", "@", "has no end"),
         ("fn f() {} }", "}", "closes nothing"),
         ("varying uv: vec2f; HEAD {}", "varying", "dialect"),
@@ -318,6 +319,51 @@ fn bundles_are_not_searched() {
         shaders("min.js", &format!("{shader}[{}]", "1,".repeat(900))).len(),
         1
     );
+}
+
+#[test]
+fn every_place_lies_in_its_file_whatever_the_text() {
+    let pieces: Vec<_> = "/*wgsl*/|`|${|}|{|{{|}}|\"|'|\"\"\"|f\"|r#\"|\"#|R\"(|)\"|\\|\\u{|\\x|é|😀|\n|\r| |HEAD{}|HEAD|\
+        const a=|a|+|(|)|[|]|,|;|.join(|.format(|.replace(|format!(|/|/*|//|#|#if |#import |<a|</a>|>|/>|\
+        <script>|</script>|def f():|%s|$|{%|%}|1.|:"
+        .split('|')
+        .collect();
+    let mut state = 1_u64;
+    let mut pick = || {
+        state = state
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
+        pieces[(state >> 33) as usize % pieces.len()]
+    };
+    let mut shaders = 0;
+    for round in 0..3000 {
+        let (name, open, close) = [
+            ("a.jsx", "x=/*wgsl*/`", "`"),
+            ("a.html", "<script>x=/*wgsl*/`", "`"),
+            ("a.rs", "let x=/*wgsl*/\"", "\""),
+            ("a.py", "x=f\'\'\'", "\'\'\'"),
+            ("a.cpp", "x=R\"wgsl(", ")wgsl\""),
+        ][round % 5];
+        let [before, within, after] =
+            [3, 4, 9].map(|count| (0..count).map(|_| pick()).collect::<String>());
+        let found = find(
+            name,
+            &format!("{before}\n{open}HEAD {{ {within} }}{close}{after}"),
+        );
+        let mut places: Vec<_> = found.skipped.into_iter().map(|it| it.place).collect();
+        for shader in &found.shaders {
+            let each = shader.text().char_indices();
+            places.extend(each.map(|(at, c)| shader.locate(at..at + c.len_utf8())));
+            shaders += 1;
+        }
+        for place in places {
+            assert!(
+                place.source.text.get(place.span.clone()).is_some(),
+                "{place:?}"
+            );
+        }
+    }
+    assert!(shaders > 200, "{shaders}");
 }
 
 #[test]

@@ -16,6 +16,7 @@ fn each_form_of_hole_gets_a_stand_in() {
             "fn {name}() { return ${f({a})}u + <%= b %>; }",
             "fn ?name?() { return ?f_a?u + ?b?; }",
         ),
+        ("const a = `b`u; // `c`", "const a = ?b?u; // `c`"),
         ("fn f() {{{body}}} fn g() { }", "fn f() {?body?} fn g() { }"),
         (
             "{%- include \"x\" -%}{# why #}{{{ raw }}}",
@@ -40,6 +41,12 @@ fn what_may_be_meant_as_wgsl_is_left_alone() {
     ] {
         assert_eq!(expand(text).unwrap(), text);
     }
+}
+
+#[test]
+fn an_engines_dialect_is_skipped() {
+    let skipped = expand("// attribute a: b\nvarying uv: vec2f;").unwrap_err();
+    assert_eq!(skipped.place.text(), "varying");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 use shadelog_facts::{HOLE, Keyword, Symbol};
 
+use super::misfit::{Asker, Misfit};
 use super::modules::ModuleId;
 use super::names::Local;
 use super::{Checker, Stop};
@@ -23,8 +24,8 @@ pub(crate) struct Gaps {
     pub supplied: Vec<(ExprId, Symbol)>,
     /// A use of each package that is not there, with how to provide it.
     pub absent: Vec<(ExprId, Symbol, String)>,
-    /// Whether there may be declarations and directives beyond the text.
-    pub is_open: bool,
+    /// A place that shows that there may be declarations and directives beyond the text.
+    pub open: Option<ExprId>,
 }
 
 /// What the checker must keep in mind of the holes so far.
@@ -52,12 +53,15 @@ impl Checker<'_> {
         }
         let allowance = &mut self.allowance;
         allowance.open.extend(holes.may_declare.then_some(module));
-        allowance.is_open_ended |= holes.is_open_ended;
+        allowance.is_open_ended |= holes.open_end.is_some();
         allowance.may_name_constants |= holes.may_name_constants;
         allowance.may_name_anything |= holes.may_name_anything;
         allowance.in_code.extend(&holes.in_code);
-        self.out.gaps.is_open |=
-            holes.is_open_ended || holes.may_declare && holes.may_name_anything;
+        let has_declarations = holes.may_declare && holes.may_name_anything;
+        let first = holes.places.first().filter(|_| has_declarations);
+        if let Some(&place) = first.or(holes.open_end.as_ref()) {
+            self.out.gaps.open = Some(self.marker(place));
+        }
     }
 
     fn marker(&mut self, span: Span) -> ExprId {
@@ -92,7 +96,7 @@ impl Checker<'_> {
     }
 
     /// Whether a hole may declare names for this place.
-    fn is_declared_by_holes(&self) -> bool {
+    pub(super) fn is_declared_by_holes(&self) -> bool {
         let allowance = &self.allowance;
         self.cx.function.is_some() && allowance.declares_locals == self.cx.function
             || allowance.open.contains(&self.cx.module)
@@ -168,6 +172,16 @@ impl Checker<'_> {
         if out.gaps.holes.is_empty() && out.gaps.supplied.is_empty() {
             return;
         }
+        // A hole may be several arguments, and two that read alike may be different names.
+        let has_hole = |span| out.sources.text(span).contains(HOLE);
+        out.misfits.retain(|misfit| match *misfit {
+            Misfit::Count {
+                at: Asker::Expr(id),
+                ..
+            } => !has_hole(out.ast.exprs[id].span),
+            Misfit::Redeclared(id, _) => !has_hole(out.ast.vars[id].ident.span),
+            _ => true,
+        });
         // A string that needs names from elsewhere is part of a whole, which may use all of it.
         let is_all = allowance.may_name_anything
             || !allowance.in_code.is_empty()

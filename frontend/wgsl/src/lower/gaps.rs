@@ -16,8 +16,8 @@ impl Writer<'_> {
             self.facts
                 .absent_package(self.nodes.expr(*at), *name, advice);
         }
-        if gaps.is_open {
-            self.facts.open_module();
+        if let Some(at) = gaps.open {
+            self.facts.unknown_declarations(self.nodes.expr(at));
         }
     }
 }

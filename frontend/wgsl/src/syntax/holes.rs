@@ -25,8 +25,8 @@ pub(crate) struct Holes {
     pub may_name_constants: bool,
     /// Whether one may name anything at all.
     pub may_name_anything: bool,
-    /// Whether the host may join more text to the file.
-    pub is_open_ended: bool,
+    /// The end of the file, if the host may join more text to it.
+    pub open_end: Option<Span>,
 }
 
 /// What a pair of braces holds.
@@ -79,7 +79,8 @@ pub(super) fn rewrite(
         .for_each(|token| this.regroup(token, facts));
     let is_end = |&mut (start, _, end): &mut Spanned| (end - start) as usize == 2 * HOLE.len_utf8();
     if this.is_hole(this.tokens.len().wrapping_sub(1)) {
-        this.holes.is_open_ended = this.tokens.pop_if(is_end).is_some();
+        let last = this.tokens.pop_if(is_end);
+        this.holes.open_end = last.map(|(start, _, end)| Span::new(start, end));
     }
     let places = (0..this.tokens.len()).filter(|&at| this.is_hole(at));
     this.holes.places = places.map(|at| this.span(at..at + 1)).collect();
@@ -223,7 +224,8 @@ impl<'a> Rewriter<'a> {
 
     /// Whether the token at `at` is a texel format that the host fills in.
     fn is_unknown_format(&self, at: usize) -> bool {
-        let is_macro = || self.holes.is_open_ended && self.word(at).starts_with(char::is_uppercase);
+        let is_macro =
+            || self.holes.open_end.is_some() && self.word(at).starts_with(char::is_uppercase);
         self.token(at.wrapping_sub(1)) == TemplateStart
             && self.word(at.wrapping_sub(2)).starts_with("texture_storage")
             && (self.is_hole(at) || is_macro())
