@@ -126,7 +126,7 @@ fn has_doubled_braces(text: &str) -> bool {
             outline.at += 1;
         } else if let Some(length) = place.field() {
             (has_field, outline.at) = (true, token.start + length);
-        } else if place.rest.starts_with("{}") && !place.follows_head() {
+        } else if place.rest.starts_with("{}") && !place.follows_head() && place.previous != "{" {
             has_field = true;
         } else if place.rest.starts_with('{') {
             return false;
@@ -219,7 +219,7 @@ impl<'a> Place<'a> {
     fn field(&self) -> Option<usize> {
         let (inner, length) = self.between("{", "}")?;
         if inner.is_empty() {
-            let is_operand = matches!(self.previous, "(" | "[" | "<" | "," | "=" | "*" | "+");
+            let is_operand = matches!(self.previous, "(" | "[" | "<" | "=" | "*" | "+");
             return is_operand.then_some(length);
         }
         let (name, style) = inner.split_once([':', '!']).unwrap_or((inner, ""));
@@ -227,19 +227,36 @@ impl<'a> Place<'a> {
             && style.len() <= 4
             && !style.contains([' ', ';', ','])
             && self.previous != "#";
-        let after = self.rest[length..].trim_start_matches([' ', '\t']);
-        let goes_on = after.starts_with(|c| ";,()[]<>=+-*:.{".contains(c) || c == '_');
-        let is_block = self.follows_head() && (!goes_on || !style.is_empty());
+        let after = &self.rest[length..];
+        let goes_on = after.starts_with(in_word)
+            || (after.trim_start_matches([' ', '\t']))
+                .starts_with(|c| ";,()[]<>=+-*:.{".contains(c));
+        let is_word = self.previous.starts_with(in_word);
+        // `struct S{a:u32}` is WGSL however it is spaced, and `fn f()->T{x}` is meant as WGSL.
+        let is_members =
+            is_word && inner.contains(':') && style.starts_with(in_word) && !self.precedes_name();
+        let is_glued = is_word && self.gap.is_empty() && !self.precedes_name();
+        let is_block = is_members
+            || matches!(
+                name,
+                "break" | "continue" | "default" | "discard" | "return"
+            )
+            || (self.follows_head() || is_glued) && !goes_on;
         (is_field && !is_block).then_some(length)
+    }
+
+    /// Whether the token before is a keyword that a name or a value follows.
+    fn precedes_name(&self) -> bool {
+        const KEYWORDS: [&str; 11] = [
+            "alias", "case", "const", "enable", "fn", "if", "let", "override", "return", "struct",
+            "var",
+        ];
+        KEYWORDS.contains(&self.previous)
     }
 
     /// Whether a block could start here, as it does after `if x` and `fn f()`.
     fn follows_head(&self) -> bool {
-        const BEFORE_NAMES: [&str; 11] = [
-            "alias", "case", "const", "enable", "fn", "if", "let", "override", "return", "struct",
-            "var",
-        ];
-        let is_word = self.previous.starts_with(in_word) && !BEFORE_NAMES.contains(&self.previous);
+        let is_word = self.previous.starts_with(in_word) && !self.precedes_name();
         (self.previous == ")" || (is_word || self.previous == ">") && !self.gap.is_empty())
             && !self.gap.contains('\n')
     }

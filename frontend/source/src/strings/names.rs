@@ -89,7 +89,8 @@ impl<'t, 'a> Names<'t, 'a> {
                     .iter()
                     .any(|it| matches!(*it, "++" | "--"));
                 binding.is_constant &= !(assigns && !is_argument || steps);
-                binding.uses += usize::from(!is_argument && next != ":");
+                let is_key = next == ":" && matches!(tokens.before(word, 1), "{" | ",");
+                binding.uses += usize::from(!is_argument && !is_key);
             }
         }
         names

@@ -216,6 +216,7 @@ fn a_string_is_whole_only_if_nothing_can_add_to_it() {
         ),
         ("export const s = `HEAD {}`;", "HEAD {} +"),
         ("const s = `HEAD {}`; build(s);", "HEAD {} +"),
+        ("const s = `HEAD {}`; build(a ? s : b);", "HEAD {} +"),
         (
             "let code = `HEAD {}`; code += more; d.createShaderModule({ code });",
             "HEAD {} +",
