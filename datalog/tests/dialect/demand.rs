@@ -1,7 +1,8 @@
 //! Relations that are computed only for what their readers bind.
 
-use shadelog_datalog::{Database, Fact, Layer, Pattern, Program, Reason, Source, extend};
+use shadelog_datalog::{Database, Layer, Pattern, Program, Reason, Source, extend};
 
+use crate::proofs::only;
 use crate::{atom, diagnostics, file, join, program, query};
 
 /// A chain of 2,000 edges, which has two million paths.
@@ -23,14 +24,6 @@ fn sizes(base: &Program, body: &str, relation: &str) -> (usize, usize) {
     database.compute(answers).unwrap();
     let relation = program.relation_named(relation).unwrap().id();
     (database.rows(answers).len(), database.rows(relation).len())
-}
-
-fn only(database: &mut Database, pattern: &str) -> Fact {
-    let pattern = Pattern::parse(pattern, database).unwrap();
-    let [fact] = database.matching(&pattern).unwrap()[..] else {
-        panic!("expected one fact")
-    };
-    fact
 }
 
 #[test]

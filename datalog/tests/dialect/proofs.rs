@@ -9,7 +9,7 @@ const PATHS: &str = "
     path(a, b) :- edge(a, b).
     path(a, c) :- path(a, b), edge(b, c).";
 
-fn only(database: &mut Database, pattern: &str) -> Fact {
+pub fn only(database: &mut Database, pattern: &str) -> Fact {
     let pattern = Pattern::parse(pattern, database).unwrap();
     let [fact] = database.matching(&pattern).unwrap()[..] else {
         panic!("expected one fact")
