@@ -5,9 +5,10 @@ use shadelog_rules::Detail;
 use shadelog_source::Value;
 
 use super::{Subject, Timings};
-use crate::diagnostic::{Diagnostic, Extent, Place, Severity};
+use crate::diagnostic::{Diagnostic, Extent, INVALID_INPUT, Place, Severity};
 use crate::input::Document;
 use crate::outcome::Failure;
+use crate::project::assembly::is_macro_like;
 use crate::project::{Defines, ProjectHost};
 
 const HOW_TO_SET: &str =
@@ -42,10 +43,22 @@ impl Subject<'_> {
             .take(MOST_WHOLES)
             .filter_map(open)
             .collect();
+        let needs_no_whole =
+            |it: &Diagnostic| !(it.is_refusal() || it.extent.is_some() || it.needs_all_flag_sets());
         let Some(first) = wholes.first() else {
+            if let Some(template) = workspace.template_around(&self.file) {
+                found.retain(needs_no_whole);
+                let reason =
+                    format!("this file is not validated: it is part of the template `{template}`");
+                found.push(Diagnostic::not_analysed(
+                    Place::File(name.to_owned()),
+                    Extent::Part,
+                    reason,
+                ));
+            }
             return;
         };
-        found.retain(|it| !(it.is_refusal() || it.extent.is_some() || it.needs_all_flag_sets()));
+        found.retain(needs_no_whole);
         for whole in &wholes {
             let (theirs, _) = whole.alone(detail, timings);
             found.extend(
@@ -63,6 +76,26 @@ impl Subject<'_> {
                 Diagnostic::not_analysed(Place::File(name.to_owned()), Extent::Part, reason);
             found.push(notice.with_help(HOW_TO_SET));
         }
+    }
+
+    /// Takes back the syntax errors at words that a program replaces, as it may with any text.
+    pub(super) fn doubt_placeholders(&self, found: &mut Vec<Diagnostic>) {
+        let mut has_any = false;
+        for error in found.iter_mut().filter(|it| it.rule == INVALID_INPUT) {
+            let word = error.place.location().map_or("", Location::text);
+            let is_word = word.chars().all(|c| c == '_' || c.is_alphanumeric());
+            if is_word
+                && is_macro_like(word)
+                && error.message.starts_with("expected ")
+                && let Some(host) = self.workspace.evidence(&self.file, word).host
+            {
+                let reason = format!("this is not analysed: `{host}` seems to replace `{word}`");
+                *error = Diagnostic::not_analysed(error.place.clone(), Extent::Part, reason);
+                has_any = true;
+            }
+        }
+        // The text may be an `enable`.
+        found.retain(|it| !(has_any && it.rule == "invalid_extension"));
     }
 
     /// Takes back the errors that go away when the flags that nobody has configured are on: the

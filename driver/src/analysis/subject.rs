@@ -129,6 +129,7 @@ impl<'a> Subject<'a> {
         let mut found = self.shielded(|| self.findings(nth, &mut host, detail, timings));
         let (Ok(all) | Err(Failure(all))) = &mut found;
         all.retain(|finding| !host.excuses(finding));
+        self.doubt_placeholders(all);
         all.extend(host.notices());
         (found, host)
     }

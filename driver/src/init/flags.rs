@@ -25,8 +25,19 @@ pub(super) fn resolve(prober: &Prober, plan: &mut Plan) {
         if before[nth].problems.is_empty() || prober.is_spent() {
             continue;
         }
-        let changes = repair(prober, shader, plan);
-        if changes.is_empty() {
+        let (mut left, mut changes) = repair(prober, shader, plan, Defines::new());
+        // The flags that other shaders need may be what is in the way.
+        let needed = plan.defines.keys().filter(|name| !is_value(plan, name));
+        let afresh: Defines = needed
+            .map(|name| (name.clone(), Value::Bool(false)))
+            .collect();
+        if left > 0 && !afresh.is_empty() {
+            let second = repair(prober, shader, plan, afresh);
+            if second.0 < left {
+                (left, changes) = second;
+            }
+        }
+        if left >= before[nth].problems.len() {
             continue;
         }
         let after = prober.all(plan, &changes);
@@ -47,10 +58,9 @@ pub(super) fn resolve(prober: &Prober, plan: &mut Plan) {
     }
 }
 
-/// The changes of flags that leave `shader` with the fewest problems.
-fn repair(prober: &Prober, shader: &Shader, plan: &Plan) -> Defines {
+/// The fewest problems that `shader` is left with by going on from `changes`, and with which changes.
+fn repair(prober: &Prober, shader: &Shader, plan: &Plan, mut changes: Defines) -> (usize, Defines) {
     let attempt = |changes: &Defines| prober.trial(shader, plan.defines_of(&shader.file, changes));
-    let mut changes = Defines::new();
     let mut trial = attempt(&changes);
     let mut best = (trial.problems.len(), changes.clone());
     let mut seen = vec![changes.clone()];
@@ -103,7 +113,7 @@ fn repair(prober: &Prober, shader: &Shader, plan: &Plan) -> Defines {
             changes = fewer;
         }
     }
-    changes
+    (count, changes)
 }
 
 /// The changes to `defines` that would take a branch which may mend a problem, the likeliest first.

@@ -151,7 +151,9 @@ impl Plan {
                 self.shaders - self.unresolved.len(),
                 counted(self.shaders, "shader file"),
             );
-            lines.push(format!("With this, {valid} of {all} resolve."));
+            lines.push(format!(
+                "With this, {valid} of {all} resolve and have no error."
+            ));
         }
         if !guessed.is_empty() {
             lines.push(format!("Guessed the values of {}.", listed(guessed)));
@@ -180,10 +182,10 @@ impl Plan {
         }
         for (file, error) in self.unresolved.iter().take(MOST_FILES) {
             let line = format!("{}: {}", file.relative_to(&self.folder), abridge(error, 80));
-            lines.push(format!("Could not resolve {}", escape(&line)));
+            lines.push(format!("Could not mend {}", escape(&line)));
         }
         if let more @ 1.. = self.unresolved.len().saturating_sub(MOST_FILES) {
-            lines.push(format!("Could not resolve {}.", counted(more, "more file")));
+            lines.push(format!("Could not mend {}.", counted(more, "more file")));
         }
         lines
     }

@@ -14,12 +14,15 @@ use crate::files::RealPath;
 use crate::input::Document;
 use crate::memo::{Memo, lock};
 use crate::outcome::Failure;
-use crate::project::assembly::occurrences;
+use crate::project::assembly::{is_macro_like, occurrences};
 use crate::project::{Defines, Gap, Project, Workspace};
 use crate::workers::{self, Workers};
 
 /// The bytes of shader text that are analysed before the search for flags is given up.
-const BUDGET: usize = 256 << 20;
+const BUDGET: usize = 512 << 20;
+
+/// The lints whose findings a wrong value may cause.
+const OF_VALUES: [&str; 2] = ["index_out_of_range", "exceeds_default_limit"];
 
 pub(super) struct Prober<'a> {
     pub workspace: &'a Workspace,
@@ -45,6 +48,8 @@ pub(super) struct Trial {
     pub texts: Vec<Arc<Source>>,
     /// What a compiler would refuse.
     pub problems: Vec<Diagnostic>,
+    /// How many findings there are that a wrong value may cause.
+    pub misfits: usize,
     /// The names that the host seems to supply.
     pub supplied: BTreeSet<String>,
     /// The shaders that declare what it lacks, and whether a program is seen to join each to it.
@@ -85,7 +90,7 @@ impl<'a> Prober<'a> {
             .rules
             .lints()
             .map(|lint| lint.name());
-        let idle = lints.filter(|name| !name.starts_with("invalid_"));
+        let idle = lints.filter(|name| !name.starts_with("invalid_") && !OF_VALUES.contains(name));
         let idle: String = idle.map(|name| format!("{name} = \"off\"\n")).collect();
         let text = format!("{}\n[lints]\n{idle}", plan.text());
         self.project = Project::drafted(&plan.folder, text, &workspace.files)?.into();
@@ -149,6 +154,7 @@ impl<'a> Prober<'a> {
             match gap {
                 Gap::Supplied(_) => _ = trial.supplied.insert(name.clone()),
                 Gap::Sibling(file, host) => _ = trial.siblings.insert(file.clone(), host.is_some()),
+                Gap::Dormant if is_macro_like(name) => _ = trial.supplied.insert(name.clone()),
                 Gap::Dormant | Gap::Unexplained => {}
             }
             if matches!(gap, Gap::Dormant | Gap::Sibling(..)) {
@@ -157,6 +163,10 @@ impl<'a> Prober<'a> {
         }
         let lacking = log.shaders.iter().flat_map(|it| &it.remarks.lacking);
         trial.supplied.extend(lacking.map(|(name, _)| name.clone()));
+        trial.misfits = problems
+            .iter()
+            .filter(|it| OF_VALUES.contains(&&*it.rule))
+            .count();
         problems.retain(|it| {
             let is_awaited = || awaited.iter().any(|words| it.message.starts_with(words));
             it.is_refusal() || it.extent == Some(Extent::File) || is_awaited()

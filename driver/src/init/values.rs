@@ -33,7 +33,8 @@ pub(super) fn find_constants(prober: &Prober, plan: &mut Plan) {
                 .iter()
                 .take(4)
                 .map(|it| prober.trial(it, plan.defines_of(&it.file, &set)));
-            each.map(|trial| trial.problems.len()).sum::<usize>()
+            each.map(|trial| trial.problems.len() + trial.misfits)
+                .sum::<usize>()
         };
         if let Some((value, reason)) = candidates.into_iter().min_by_key(problems) {
             // As text, it would replace the name wherever that stands.
@@ -61,11 +62,9 @@ pub(super) fn find_macros(prober: &Prober, plan: &mut Plan) {
                 return;
             }
             let after = prober.all(plan, &set);
-            if !after
-                .iter()
-                .zip(&before)
-                .any(|(after, before)| after.is_worse_than(before))
-            {
+            if !after.iter().zip(&before).any(|(after, before)| {
+                after.is_worse_than(before) || after.misfits > before.misfits
+            }) {
                 plan.defines.insert(name.clone(), value);
                 plan.reasons.insert(name, reason);
                 before = after;
@@ -118,7 +117,8 @@ fn candidates(prober: &Prober, user: &Shader, name: &str, plan: &Plan) -> Vec<(V
         () if has(&["GROUP"]) && !has(&["SIZE"]) => 3,
         () => 4,
     };
-    let mut guesses = vec![Value::Int(number), Value::Int(32), Value::of("f32")];
+    let mut guesses = Vec::from([number, 32, 4096].map(Value::Int));
+    guesses.push(Value::of("f32"));
     if has(&["TYPE", "T"]) || !is_macro_like(name) {
         guesses.rotate_right(1);
     }
@@ -175,6 +175,12 @@ fn number_after(rest: &str) -> Option<Value> {
 /// The number that is all of the expression that `text` starts with.
 fn number(text: &str) -> Option<Value> {
     let expression = text.split([',', ';', ')', '}', '/', '\n']).next()?.trim();
-    let digits = expression.split(['u', 'i']).next()?.replace('_', "");
+    let (digits, suffix) = expression
+        .split_once(['u', 'i'])
+        .unwrap_or((expression, ""));
+    let digits = suffix
+        .chars()
+        .all(char::is_alphanumeric)
+        .then(|| digits.replace('_', ""))?;
     Some(Value::of(&digits)).filter(|value| matches!(value, Value::Int(_) | Value::Float(_)))
 }

@@ -111,6 +111,16 @@ impl Workspace {
         wholes
     }
 
+    /// The name of a template that includes `file`.
+    pub(crate) fn template_around(&self, file: &RealPath) -> Option<String> {
+        let name = file.file_name()?.to_string_lossy();
+        let templates = self.survey(file).templates(self);
+        let mut around = templates
+            .iter()
+            .filter(|it| occurrences(&it.text, &name).next().is_some());
+        Some(around.next()?.name.clone())
+    }
+
     /// Who may supply `name` to the shader `file`.
     pub(crate) fn evidence(&self, file: &RealPath, name: &str) -> Evidence {
         /// How many folders up a sibling may be, and how many are weighed.
@@ -119,15 +129,18 @@ impl Workspace {
         self.evidence.get(&(file.clone(), name.to_owned()), || {
             let survey = self.survey(file);
             let (hosts, requests) = (survey.hosts(self), survey.requests(self));
-            let loaders: Vec<_> = hosts
+            let mut loaders: Vec<_> = hosts
                 .iter()
                 .chain(&requests)
                 .filter(|host| names_file(host, file))
                 .collect();
             let mut siblings = survey.declaring(self, file, name);
             siblings.truncate(MOST_SIBLINGS);
-            let joined = siblings.iter().find_map(|sibling| {
-                let host = loaders.iter().find(|host| names_file(host, sibling))?;
+            // Files in several folders may share a name.
+            let path = file.relative_to(&file.folder().folder());
+            loaders.sort_by_cached_key(|host| !host.text.contains(&path));
+            let joined = loaders.iter().find_map(|host| {
+                let sibling = siblings.iter().find(|sibling| names_file(host, sibling))?;
                 Some((Some(sibling.clone()), *host))
             });
             siblings.retain(|sibling| distance(file, sibling).0 <= FARTHEST);
@@ -218,6 +231,7 @@ fn replaces(host: &Source, name: &str) -> bool {
         let is_replaced = ["replace(", "replaceAll("]
             .iter()
             .any(|it| call.ends_with(it));
-        is_quoted && (is_replaced || is_macro_like(name))
+        let is_set = after.starts_with('=') && !name.contains(char::is_lowercase);
+        is_quoted && (is_replaced || is_set || is_macro_like(name))
     })
 }

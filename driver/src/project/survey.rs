@@ -33,6 +33,7 @@ pub(super) struct Contents {
     /// By the stem of what is included, with the name as it is typed.
     includes: Index<String>,
     requests: Vec<Arc<Source>>,
+    templates: Vec<Arc<Source>>,
 }
 
 impl Workspace {
@@ -117,6 +118,11 @@ impl Survey {
         self.read(workspace, |all| all.requests.clone())
     }
 
+    /// For each template that includes other files, the lines that do so.
+    pub fn templates(&self, workspace: &Workspace) -> Vec<Arc<Source>> {
+        self.read(workspace, |all| all.templates.clone())
+    }
+
     /// The string nearest to `from` that a program has named `name`.
     pub fn chunk(&self, workspace: &Workspace, from: &RealPath, name: &str) -> Option<Mapped> {
         let chunks = self.chunks.get_or_init(|| {
@@ -170,6 +176,11 @@ impl Survey {
                 if !comments.is_empty() {
                     let list = format!("{}\n{}", source.name, comments.join("\n"));
                     all.requests.push(Source::written(&source.name, list));
+                }
+                let tags: Vec<_> = contents::template_includes(&source.text).collect();
+                if !tags.is_empty() {
+                    all.templates
+                        .push(Source::written(&source.name, tags.join("\n")));
                 }
                 for name in contents::included_names(&source.text) {
                     let users = all.includes.entry(stem(name).to_owned()).or_default();

@@ -27,6 +27,12 @@ pub struct Remarks {
     pub skipped: Vec<Skipped>,
     /// The words of the branches that were not taken.
     pub dormant: FxHashSet<String>,
+    /// Those of them that such a branch declares, defines or imports.
+    pub awaited: FxHashSet<String>,
+    /// Whether such a branch includes a file, which may declare anything.
+    pub omits_files: bool,
+    /// The words of the declarations that such branches use, at any remove.
+    pub kept: FxHashSet<String>,
     /// The names that are imported from absent modules.
     pub absent: FxHashSet<String>,
     /// The names that conditions tested and nothing defines, each with its condition.

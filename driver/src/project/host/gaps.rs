@@ -1,7 +1,7 @@
 //! Names that nothing declares: a slip of the author's, or something that the host adds.
 
 use shadelog_facts::{Location, nearest};
-use shadelog_source::{contents, how_to_define};
+use shadelog_source::{Remarks, contents, how_to_define};
 use shadelog_wgsl::Undeclared;
 
 use super::ProjectHost;
@@ -58,7 +58,9 @@ impl ProjectHost<'_> {
     fn explain(&self, name: &str) -> Gap {
         let log = self.log.borrow();
         let remarks = || log.shaders.iter().map(|shader| &shader.remarks);
-        if remarks().any(|it| it.dormant.contains(name)) && !self.unset_flags().is_empty() {
+        let is_awaited =
+            |it: &Remarks| it.awaited.contains(name) || (it.omits_files && !is_macro_like(name));
+        if remarks().any(is_awaited) && !self.unset_flags().is_empty() {
             return Gap::Dormant;
         }
         let evidence = match self.chunks {
@@ -171,9 +173,17 @@ impl ProjectHost<'_> {
             return false;
         };
         let log = self.log.borrow();
-        log.shaders
-            .iter()
-            .any(|it| it.remarks.dormant.contains(at.text()) || it.text.borrows(at))
+        let is_joined = || {
+            log.gaps
+                .values()
+                .any(|gap| !matches!(gap, Gap::Unexplained))
+        };
+        let is_kept = |it: &Remarks| it.is_open || it.kept.contains(at.text()) || is_joined();
+        log.shaders.iter().any(|it| {
+            it.remarks.dormant.contains(at.text())
+                || (finding.skips_libraries() && is_kept(&it.remarks))
+                || it.text.borrows(at)
+        })
     }
 
     fn how_to_join(&self, preludes: &[&RealPath]) -> String {

@@ -21,7 +21,7 @@ pub(super) struct Includes {
     open: Vec<Identity>,
     /// The texts that are not to be read again.
     sealed: FxHashSet<Identity>,
-    /// What has been pasted at module scope.
+    /// What the texts that were pasted at module scope have declared.
     pasted: FxHashSet<(Identity, String)>,
     count: usize,
     bytes: usize,
@@ -40,7 +40,7 @@ fn identity(text: &Mapped) -> Identity {
 
 impl Reader<'_> {
     pub fn has_included(&self) -> bool {
-        self.includes.count > 0
+        self.includes.bytes > 0
     }
 
     pub fn include(
@@ -51,6 +51,11 @@ impl Reader<'_> {
     ) -> Result<(), Refusal> {
         let (at, is_import) = (directive.whole.clone(), directive.verb == Verb::Import);
         let site = from.locate(at.clone());
+        self.includes.count += 1;
+        if self.includes.count > MOST_INCLUDES {
+            let message = format!("the shader includes or imports more than {MOST_INCLUDES} times");
+            return Err(fault(from, at, message));
+        }
         let named = target(from.text(), directive.rest.clone());
         let name = named.map(|range| &from.text()[range]);
         let module = name.filter(|_| is_import);
@@ -77,6 +82,10 @@ impl Reader<'_> {
                 }
             }
             _ => {
+                if let Some(name) = name.filter(|name| self.may_be_pasted(from, &site, name)) {
+                    let why = format!("no file is the module `{name}`");
+                    return self.unknown_text(from, at, &why, out);
+                }
                 let imports = self.imports.get_or_insert_default();
                 return Ok(imports.read(from, directive.rest.clone())?);
             }
@@ -93,9 +102,29 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Whether `name` is an absent module that is imported for its bare names, as Bevy once allowed.
+    fn may_be_pasted(&self, from: &Mapped, site: &Location, name: &str) -> bool {
+        let is_absent = |name| self.environment.module(&site.source, name).is_none();
+        name.split_once("::").is_some_and(|(package, module)| {
+            let text = from.text();
+            let is_used = |(at, _): (usize, &str)| {
+                let is_whole = words(&text[at..]).next() == Some((0, module));
+                is_whole
+                    && text[..at].ends_with([' ', '(', '<'])
+                    && text[at + module.len()..].starts_with(['(', '.', ',', ')', ';', '>', '['])
+            };
+            !module.contains("::")
+                && !package.contains('"')
+                && !text.contains("::{")
+                && !is_qualifier(text, name)
+                && is_absent(name)
+                && is_absent(package)
+                && !text.match_indices(module).any(is_used)
+        })
+    }
+
     fn paste(&mut self, text: &Mapped, site: Location, out: &mut Builder) -> Result<(), Refusal> {
         let (includes, own) = (&mut self.includes, identity(text));
-        includes.count += 1;
         includes.bytes += text.text().len();
         // A guard ends a cycle at its second turn.
         let excess = if includes.open.iter().filter(|open| **open == own).count() > 1 {
@@ -106,10 +135,6 @@ impl Reader<'_> {
         } else if includes.open.len() >= MOST_NESTED {
             Some(format!(
                 "includes are nested more than {MOST_NESTED} levels deep"
-            ))
-        } else if includes.count > MOST_INCLUDES {
-            Some(format!(
-                "the shader includes more than {MOST_INCLUDES} times"
             ))
         } else if includes.bytes > MOST_INCLUDED_MIB << 20 {
             Some(format!(
@@ -126,8 +151,9 @@ impl Reader<'_> {
         self.read(text, &mut inner)?;
         self.includes.open.pop();
         // The same declarations twice are never meant: many hosts include a file only once.
-        let declares = is_module_scope && declared_names(inner.text()).next().is_some();
-        if !declares || self.includes.pasted.insert((own, inner.text().to_owned())) {
+        let names = declared_names(inner.text()).filter(|_| is_module_scope);
+        let news = names.map(|name| self.includes.pasted.insert((own.clone(), name.to_owned())));
+        if news.reduce(|a, b| a | b).unwrap_or(true) {
             let end = text.text().len();
             inner.replace(text, end..end, "\n");
             out.append(&inner.finish(text));

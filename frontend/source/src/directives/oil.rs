@@ -106,13 +106,13 @@ impl Imports {
             let mut next = tokens.clone().solid().map(|next| next.text);
             let replacement = match (first, next.next()) {
                 ("virtual" | "override", Some("fn")) => String::new(),
+                _ if earlier == ["override", "fn"] => linker.overriding(written, range.clone()),
                 _ if others.is_empty() => {
                     if self.0.contains_key(first) && !declared.contains(first) {
                         used.entry(first).or_insert(range);
                     }
                     continue;
                 }
-                _ if earlier == ["override", "fn"] => linker.overriding(written, range.clone()),
                 _ => {
                     let (path, place) = match self.only(first, text.locate(range.clone()))? {
                         Some(import) => (import.path.clone() + others, import.place.clone()),
@@ -212,8 +212,11 @@ impl Linker<'_> {
         let reason = format!("calls of `{written}` are analysed without this override");
         let skipped = Skipped::new(Extent::Part, self.text.locate(range), reason);
         self.remarks.skipped.push(skipped);
-        self.remarks.dormant.insert(written.to_owned());
-        self.identifier(written)
+        let identifier = self.identifier(written);
+        self.remarks
+            .dormant
+            .extend([written.to_owned(), identifier.clone()]);
+        identifier
     }
 
     fn identifier(&mut self, path: &str) -> String {

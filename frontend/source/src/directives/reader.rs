@@ -10,7 +10,7 @@ use super::lines::{Directive, Line, Test, VERBS, Verb, lines};
 use super::macros::{Lexeme, Macros};
 use super::oil::Imports;
 use super::{Condition, Environment, MOST_NESTED, Refusal, Setting, markers};
-use crate::contents::{declared_names, import_path};
+use crate::contents::{declared_names, import_path, items, words};
 use crate::shader::Remarks;
 use crate::tokens::{Kind, Token, Tokens};
 use crate::{Builder, Extent, Mapped, Skipped, Value, holes};
@@ -74,6 +74,7 @@ impl<'a> Reader<'a> {
             Some(imports) => imports.link(&text, self.environment, &mut self.remarks)?,
             None => text,
         };
+        self.keep_dormant_uses(text.text());
         Ok((text, self.remarks))
     }
 
@@ -90,7 +91,7 @@ impl<'a> Reader<'a> {
             let is_taken = open.last().is_none_or(|last| last.state == State::Taking);
             match line {
                 Line::Text(range) if is_taken => self.text(from, range, out)?,
-                Line::Text(range) => self.pass_over(from, range),
+                Line::Text(range) => self.pass_over(from, range, None),
                 Line::Directive(directive) => {
                     self.remarks.has_directives = true;
                     match directive.verb {
@@ -98,7 +99,7 @@ impl<'a> Reader<'a> {
                             self.branch(from, &directive, &mut open)?;
                         }
                         _ if is_taken => self.directive(from, &directive, out)?,
-                        _ => self.pass_over(from, directive.rest),
+                        verb => self.pass_over(from, directive.rest, Some(verb)),
                     }
                 }
             }
@@ -109,10 +110,48 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn pass_over(&mut self, from: &Mapped, range: Range<usize>) {
-        for word in Tokens::new(from.text(), range).words() {
-            if !self.remarks.dormant.contains(word.text) {
-                self.remarks.dormant.insert(word.text.to_owned());
+    fn pass_over(&mut self, from: &Mapped, range: Range<usize>, verb: Option<Verb>) {
+        const DECLARING: [&str; 8] = [
+            "let", "var", "const", "override", "fn", "struct", "alias", ">",
+        ];
+        let (mut tokens, mut before) = (Tokens::new(from.text(), range), "");
+        while let Some(token) = tokens.next_solid() {
+            let is_declared = match verb {
+                Some(Verb::Define) => before.is_empty(),
+                Some(verb) => verb == Verb::Import,
+                None => DECLARING.contains(&before) || tokens.rest().trim_start().starts_with(':'),
+            };
+            before = token.text;
+            if token.kind == Kind::Word {
+                self.remarks
+                    .awaited
+                    .extend(is_declared.then(|| token.text.to_owned()));
+                if !self.remarks.dormant.contains(token.text) {
+                    self.remarks.dormant.insert(token.text.to_owned());
+                }
+            }
+        }
+        self.remarks.omits_files |= matches!(verb, Some(Verb::Include | Verb::Import));
+    }
+
+    /// Follows the words of the branches not taken through the macros and the declarations of `text`.
+    fn keep_dormant_uses(&mut self, text: &str) {
+        let mut pending: Vec<_> = self.remarks.dormant.iter().cloned().collect();
+        let declared = if pending.is_empty() {
+            Vec::new()
+        } else {
+            items(text)
+        };
+        let declared = declared
+            .into_iter()
+            .filter_map(|item| Some((item.name?, item.range)));
+        let declared: FxHashMap<_, _> = declared.collect();
+        while let Some(name) = pending.pop() {
+            if self.remarks.kept.insert(name.clone()) {
+                let body = self.macros.get(&name).flatten().map(|it| it.text());
+                let item = declared.get(&*name).map(|range| &text[range.clone()]);
+                let used = body.as_deref().into_iter().chain(item).flat_map(words);
+                pending.extend(used.map(|(_, word)| word.to_owned()));
             }
         }
     }

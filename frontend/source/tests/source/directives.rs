@@ -181,6 +181,28 @@ fn declarations_are_included_once_and_statements_each_time() {
 }
 
 #[test]
+fn a_file_that_includes_another_is_still_pasted_once() {
+    let files = [
+        ("a", "#include <b>\n#include <b>"),
+        ("b", "#include <c>\nfn b() {}"),
+        ("c", "fn c() {}"),
+    ];
+    assert_eq!(Project(&files, &[]).output(), "fn c() {} fn b() {}");
+}
+
+#[test]
+fn what_a_branch_not_taken_would_use_is_kept() {
+    let text =
+        "#define M f\nvar a: u32; var b: u32; fn f() { a++; }\n#ifdef X\nconst c = M();\n#endif";
+    let remarks = Project(&[("a", text)], &[]).run().unwrap().remarks;
+    assert_eq!(
+        ["a", "b"].map(|name| remarks.kept.contains(name)),
+        [true, false]
+    );
+    assert_eq!(Vec::from_iter(remarks.awaited), ["c"]);
+}
+
+#[test]
 fn a_guard_or_an_import_ends_a_cycle() {
     let guarded = "#ifndef G\n#define G\n#include <a>\nx\n#endif";
     assert_eq!(Project(&[("a", guarded)], &[]).output(), "x");
@@ -247,6 +269,10 @@ fn naga_oil_becomes_wesl() {
         (
             "#import \"m\"::f\nf()",
             "import package::m··m·::f as f; f()",
+        ),
+        (
+            "#import a::b::f\noverride fn f() { f(); }",
+            "import package::m·a··b::f as f; fn m·f() { f(); }",
         ),
         ("#import a::b\nf()", "fn f() {} f()"),
         ("#import gone as G\nG::f()", "ǂG_fǂ()"),
