@@ -61,8 +61,20 @@ pub(super) fn resolve(prober: &Prober, plan: &mut Plan) {
 /// The fewest problems that `shader` is left with by going on from `changes`, and with which changes.
 fn repair(prober: &Prober, shader: &Shader, plan: &Plan, mut changes: Defines) -> (usize, Defines) {
     let attempt = |changes: &Defines| prober.trial(shader, plan.defines_of(&shader.file, changes));
+    let start = attempt(&Defines::new());
+    // Unset flags draw no error from directives, so a guess at them must bring none.
+    let count_of = |trial: &Trial| {
+        let mut errors = trial.problems.iter().filter(|it| it.is_refusal());
+        let is_old = |one: &Diagnostic| start.problems.iter().any(|old| old.key() == one.key());
+        let is_fair = !trial.has_directives || errors.all(is_old);
+        if is_fair {
+            trial.problems.len()
+        } else {
+            usize::MAX
+        }
+    };
     let mut trial = attempt(&changes);
-    let mut best = (trial.problems.len(), changes.clone());
+    let mut best = (count_of(&trial), changes.clone());
     let mut seen = vec![changes.clone()];
     for _ in 0..MOST_STEPS {
         let Some(first) = trial.problems.first() else {
@@ -88,10 +100,11 @@ fn repair(prober: &Prober, shader: &Shader, plan: &Plan, mut changes: Defines) -
                 break;
             }
             let is_mended = then.problems.iter().all(|other| other.key() != first.key());
+            let rank = |it: &Trial| (count_of(it), it.problems.len());
             if is_mended
                 && sideways
                     .as_ref()
-                    .is_none_or(|(_, it)| count < it.problems.len())
+                    .is_none_or(|(_, it)| rank(&then) < rank(it))
             {
                 sideways = Some((next, then));
             }
@@ -101,15 +114,15 @@ fn repair(prober: &Prober, shader: &Shader, plan: &Plan, mut changes: Defines) -
         };
         (changes, trial) = step;
         seen.push(changes.clone());
-        if trial.problems.len() < best.0 {
-            best = (trial.problems.len(), changes.clone());
+        if count_of(&trial) < best.0 {
+            best = (count_of(&trial), changes.clone());
         }
     }
     let (count, mut changes) = best;
     for name in Vec::from_iter(changes.keys().cloned()) {
         let mut fewer = changes.clone();
         fewer.remove(&name);
-        if attempt(&fewer).problems.len() <= count {
+        if count_of(&attempt(&fewer)) <= count {
             changes = fewer;
         }
     }

@@ -48,6 +48,7 @@ pub(super) struct Trial {
     pub texts: Vec<Arc<Source>>,
     /// What a compiler would refuse.
     pub problems: Vec<Diagnostic>,
+    pub has_directives: bool,
     /// How many findings there are that a wrong value may cause.
     pub misfits: usize,
     /// The names that the host seems to supply.
@@ -178,6 +179,7 @@ impl<'a> Prober<'a> {
         Trial {
             defines: defines.clone(),
             asked: log.asked.clone(),
+            has_directives: log.shaders.iter().any(|it| it.remarks.has_directives),
             texts: [Arc::clone(&shader.text)]
                 .into_iter()
                 .chain(others)

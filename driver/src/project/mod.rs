@@ -111,13 +111,20 @@ impl Workspace {
     /// Lets `buffer` stand in for the file at `path`, or else stops doing so. Configuration and
     /// rules that are loaded already stay as they are.
     pub fn set_buffer(&mut self, path: &RealPath, buffer: Option<Arc<Source>>) {
+        let is_surveyed = Form::of(path) == Some(Form::Wgsl) && self.surveys.any(|_, _| true);
+        let text = |files: &Files| is_surveyed.then(|| files.text(path).ok()).flatten();
+        let old = text(&self.files);
         self.files.set_buffer(path, buffer);
         self.parts.forget(path);
-        self.evidence = Memo::default();
-        self.surveys.any(|_, survey| {
-            *lock(&survey.contents) = Arc::default();
-            false
-        });
+        // Most keystrokes change nothing that other shaders are searched for.
+        let new = text(&self.files);
+        if old.as_deref().map(survey::Summary::of) != new.as_deref().map(survey::Summary::of) {
+            self.evidence = Memo::default();
+            self.surveys.any(|_, survey| {
+                *lock(&survey.contents) = Arc::default();
+                false
+            });
+        }
     }
 
     /// The project that `input` is in.

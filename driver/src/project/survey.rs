@@ -36,6 +36,66 @@ pub(super) struct Contents {
     templates: Vec<Arc<Source>>,
 }
 
+/// What one shader adds to the [`Contents`].
+#[derive(PartialEq)]
+pub(super) struct Summary<'a> {
+    module: Option<&'a str>,
+    declared: Vec<&'a str>,
+    included: Vec<&'a str>,
+    comments: Vec<&'a str>,
+    tags: Vec<&'a str>,
+}
+
+impl<'a> Summary<'a> {
+    pub fn of(Source { text, .. }: &'a Source) -> Self {
+        let module = contents::import_path(text);
+        Self {
+            module,
+            // What a module declares is had by importing it.
+            declared: module
+                .map_or_else(|| contents::declared_names(text).collect(), |_| Vec::new()),
+            included: contents::included_names(text),
+            comments: contents::include_comments(text).collect(),
+            tags: contents::template_includes(text).collect(),
+        }
+    }
+}
+
+impl Contents {
+    fn add(&mut self, file: &RealPath, source: &Source) {
+        let Summary {
+            module,
+            declared,
+            included,
+            comments,
+            tags,
+        } = Summary::of(source);
+        for (index, names) in [
+            (&mut self.modules, module.as_slice()),
+            (&mut self.declarations, &declared),
+        ] {
+            for &name in names {
+                index
+                    .entry(name.to_owned())
+                    .or_default()
+                    .push((file.clone(), ()));
+            }
+        }
+        for name in included {
+            let users = self.includes.entry(stem(name).to_owned()).or_default();
+            users.push((file.clone(), name.to_owned()));
+        }
+        if !comments.is_empty() {
+            let list = format!("{}\n{}", source.name, comments.join("\n"));
+            self.requests.push(Source::written(&source.name, list));
+        }
+        if !tags.is_empty() {
+            self.templates
+                .push(Source::written(&source.name, tags.join("\n")));
+        }
+    }
+}
+
 impl Workspace {
     /// The survey of the project that `file` is in: all below its `shadelog.toml`, or else below the
     /// top of its checkout, a folder that was given, or the working folder.
@@ -158,33 +218,8 @@ impl Survey {
         look(contents.get_or_init(|| {
             let mut all = Contents::default();
             for file in &self.shaders {
-                let Ok(source) = workspace.files.text(file) else {
-                    continue;
-                };
-                let entry = |index: &mut Index<()>, name: &str| {
-                    let files = index.entry(name.to_owned()).or_default();
-                    files.push((file.clone(), ()));
-                };
-                let module = contents::import_path(&source.text);
-                module
-                    .into_iter()
-                    .for_each(|name| entry(&mut all.modules, name));
-                // What a module declares is had by importing it.
-                let declared = contents::declared_names(&source.text).filter(|_| module.is_none());
-                declared.for_each(|name| entry(&mut all.declarations, name));
-                let comments: Vec<_> = contents::include_comments(&source.text).collect();
-                if !comments.is_empty() {
-                    let list = format!("{}\n{}", source.name, comments.join("\n"));
-                    all.requests.push(Source::written(&source.name, list));
-                }
-                let tags: Vec<_> = contents::template_includes(&source.text).collect();
-                if !tags.is_empty() {
-                    all.templates
-                        .push(Source::written(&source.name, tags.join("\n")));
-                }
-                for name in contents::included_names(&source.text) {
-                    let users = all.includes.entry(stem(name).to_owned()).or_default();
-                    users.push((file.clone(), name.to_owned()));
+                if let Ok(source) = workspace.files.text(file) {
+                    all.add(file, &source);
                 }
             }
             all

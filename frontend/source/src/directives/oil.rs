@@ -95,7 +95,7 @@ impl Imports {
         let mut tokens = Tokens::all(text.text());
         let mut before = ["", ""];
         while let Some(token) = tokens.next_solid() {
-            let earlier = std::mem::replace(&mut before, [""; 2]);
+            let earlier = before;
             before = [earlier[1], token.text];
             if (token.kind != Kind::Word && token.text != "\"") || matches!(earlier[1], "." | "@") {
                 continue;
