@@ -7,7 +7,16 @@ use crate::{Alone, copies};
 
 /// A lint, and a module in which what stands in `⟦…⟧` is repeated, with a finding for each copy.
 #[rustfmt::skip]
-const SHAPES: [(&str, &str); 22] = [
+const SHAPES: [(&str, &str); 31] = [
+    ("invalid_expression", "fn f(x: f32, n: u32) { ⟦_ = x / n;⟧ }"),
+    ("invalid_expression", "fn f() { var v = vec2f(); ⟦_ = &v.x;⟧ }"),
+    ("invalid_call", "fn f(x: f32, n: u32) { ⟦_ = min(x, n); _ = max(x);⟧ }"),
+    ("invalid_statement", "fn f(n: u32) { switch n { default {} case 0 {} ⟦case 0 {} default {}⟧ } }"),
+    ("invalid_statement", "@group(0) @binding(0) var<uniform> u: f32; fn f() { ⟦u = 1; u += vec2f();⟧ }"),
+    ("invalid_constant", "fn f(n: u32) { ⟦const a# = n + #; const_assert # < 0;⟧ }"),
+    ("invalid_type", "var<workgroup> w: atomic<u32>; fn f() { ⟦let a# = w;⟧ }"),
+    ("invalid_name", "struct S { a: u32, ⟦a: u32,⟧ }"),
+    ("invalid_syntax", "fn f(n: u32) { ⟦_ = n + n ^ n;⟧ }"),
     ("invalid_attribute", "@group(0) ⟦@group(0) ⟧ @binding(0) var s: sampler;"),
     ("invalid_attribute", "@id(1) override o = 1; ⟦@id(1) override o# = 1;⟧"),
     ("invalid_attribute", "@diagnostic(off, a.b) ⟦@diagnostic(off, a.b) ⟧ fn f() {}"),

@@ -8,6 +8,7 @@
 
 mod growth;
 mod pipelines;
+mod recovery;
 
 use std::fmt::Write;
 use std::fs;

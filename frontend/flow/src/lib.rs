@@ -129,7 +129,9 @@ impl Flow {
 
     /// Gives `local` a value at `at` of which nothing is known, and which so depends on nothing.
     pub fn forget(&mut self, facts: &mut Facts, at: Node, local: Local) {
-        self.values.set(local, facts.node_at(at));
+        let node = facts.node_at(at);
+        facts.forgotten(node);
+        self.values.set(local, node);
     }
 
     /// A `return` at `at`, with the node of its value if it has one.

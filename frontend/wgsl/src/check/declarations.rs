@@ -12,7 +12,7 @@ use crate::arena::Id;
 use crate::fault::Fault;
 use crate::limits;
 use crate::span::Span;
-use crate::syntax::ast::{Decl, Function, Struct, VarId};
+use crate::syntax::ast::{Decl, ExprKind, Function, Struct, VarId};
 
 #[derive(Clone, Copy)]
 pub(super) enum Progress {
@@ -134,6 +134,13 @@ impl Checker<'_> {
         self.attach(var.attributes, Holder::Var(id));
         let declared = var.ty.map(|ty| self.ty(ty));
         let init = var.init.map(|init| self.value(init));
+        // Its line is half typed.
+        if var
+            .init
+            .is_some_and(|init| matches!(self.out.ast.exprs[init].kind, ExprKind::Unknown))
+        {
+            self.out.doubted.insert(Decl::Var(id));
+        }
         let is_optional = !matches!(var.keyword, Keyword::Const | Keyword::Let);
         let (ty, value) = match (declared, var.init.zip(init)) {
             (Some(ty), Some((init, _))) => (

@@ -267,7 +267,10 @@ impl Checker<'_> {
     pub(super) fn near(&self, name: Symbol) -> Option<String> {
         let locals = self.locals.names().map(|local| self.name(local));
         let known = locals.chain(self.names_of(self.cx.module));
-        near_name(self.name(name), known.chain(predeclared::names())).map(str::to_owned)
+        // The author's own names come first.
+        let own = near_name(self.name(name), known);
+        own.or_else(|| near_name(self.name(name), predeclared::names()))
+            .map(str::to_owned)
     }
 
     /// The fault of an unknown name. What was probably meant counts as used.

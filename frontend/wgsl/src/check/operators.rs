@@ -97,7 +97,8 @@ impl Checker<'_> {
         let Some(applied) = self.operate(Asker::Expr(id), operator, &[left, right], class) else {
             return ExprInfo::plain(UNKNOWN, class, None);
         };
-        if is_settled {
+        // Tint lets no variable or call stand at module scope, evaluated or not.
+        if is_settled && (class != Class::Runtime || self.cx.function.is_some()) {
             return ExprInfo::plain(applied.ty, Class::Const, first.value);
         }
         let value = applied.values[1].and_then(|_| self.fold(id, op, &applied, [left, right]));

@@ -113,7 +113,10 @@ impl Checker<'_> {
 
     /// Reports a statement that means nothing where it stands, and makes it unknown.
     fn misplaced(&mut self, id: StmtId, message: String) {
-        self.report(Fault::new(self.out.ast.header(id), message));
+        // A hole may open the loop.
+        if !self.is_declared_by_holes() {
+            self.report(Fault::new(self.out.ast.header(id), message));
+        }
         self.out.ast.stmts[id].kind = StmtKind::Unknown;
     }
 
@@ -127,7 +130,12 @@ impl Checker<'_> {
         for (index, position) in statements.positions().enumerate() {
             let inner = self.out.ast.item(position);
             if let Some(message) = self.placement(id, inner, index + 1 == statements.len()) {
-                self.misplaced(inner, message);
+                // It may be the last but for a stray token.
+                let next = self.out.ast.nth(statements, index + 1);
+                match next.map(|next| self.out.ast.stmts[next].kind) {
+                    Some(StmtKind::Unknown) => self.out.ast.stmts[inner].kind = StmtKind::Unknown,
+                    _ => self.misplaced(inner, message),
+                }
             }
             let own = self.statement(inner);
             behaviors = match self.out.ast.stmts[inner].kind {

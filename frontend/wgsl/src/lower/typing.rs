@@ -7,7 +7,7 @@ use super::spelling::Spellings;
 use crate::check::constants::Value;
 use crate::check::misfit::{Asker, Misfit, Nearest, Wanted};
 use crate::check::program::{Class, Meaning};
-use crate::check::types::UNKNOWN;
+use crate::check::types::{Type, UNKNOWN};
 use crate::syntax::ast::{Decl, ExprId, ExprKind};
 
 impl Writer<'_> {
@@ -61,6 +61,13 @@ impl Writer<'_> {
         }
         for &(ty, length) in &program.lengths {
             (self.facts).written_length(self.nodes.expr(ty), self.nodes.expr(length));
+        }
+        for &(id, ty) in &program.specifiers {
+            if let (Type::Buffer(_), ExprKind::Path(_)) =
+                (program.types.all[ty], program.ast.exprs[id].kind)
+            {
+                self.facts.written_buffer(self.nodes.expr(id));
+            }
         }
         if !self.facts.wants(Relation::NamedArgument) {
             return;

@@ -373,6 +373,17 @@ impl<'a> Builder<'a> {
         stmt
     }
 
+    /// A `;` by itself after the statements from `mark` on. Nothing may follow those that end a loop.
+    pub fn empty_statement(&mut self, mark: Mark, l: u32, r: u32) -> Mark {
+        let last = self.stack[mark.0 as usize..].last();
+        let last = last.map(|&id| self.ast.stmts[Id::new(id as usize)].kind);
+        if matches!(last, Some(StmtKind::Continuing(_) | StmtKind::BreakIf(_))) {
+            let semicolon = self.attribute(self.diagnostic, List::EMPTY, l, r);
+            self.ast.breaches.push((Breach::Semicolon, semicolon));
+        }
+        mark
+    }
+
     /// A statement of a block or of a `for` header. Only one that holds others takes attributes.
     pub fn statement(&mut self, attributes: List<Attribute>, stmt: StmtId) -> StmtId {
         use StmtKind::*;

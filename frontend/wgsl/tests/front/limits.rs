@@ -82,6 +82,11 @@ fn what_doubles_at_each_step_is_never_spelled_out() {
     );
     assert!(rows(&lower(&text), Relation::IntValue, "_i").contains(&"8".to_owned()));
 
+    let converted = format!("const a0 = 7; {constants} fn f() {{ let all = a100; }}");
+    assert_eq!(count(&converted, Relation::EvaluationFails, 4), 0);
+    let too_large = converted.replace("a0 = 7", "a0 = 1 << 40");
+    assert_eq!(count(&too_large, Relation::EvaluationFails, 4), 1);
+
     let structs = numbered(100, |n| format!("struct S{} {{ a: S{n}, b: S{n} }}", n + 1));
     assert_eq!(
         count(&(structs + "alias S0 = u32;"), Relation::Member, 4),
@@ -123,6 +128,14 @@ fn many_entry_points_with_many_inputs_are_refused() {
         said.contains("the module's data flow is too large"),
         "{said}"
     );
+}
+
+#[test]
+fn text_that_is_mostly_errors_is_given_up() {
+    for line in ["let a = ;\n", "} ", "if ( {\n", "@ $ ", "fn g( {\n"] {
+        let said = errors(&body(&line.repeat(20_000)));
+        assert!(said.lines().count() <= 101, "{line}");
+    }
 }
 
 #[test]

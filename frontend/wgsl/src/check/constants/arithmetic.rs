@@ -204,7 +204,16 @@ impl Arithmetic {
                 Multiply => x * y,
                 _ if y == 0.0 => return self.fail(Failure::Domain, what()),
                 Divide => x / y,
-                _ => x - y * self.rounded(x / y, what)?.float().trunc(),
+                _ => {
+                    // The steps of an `f16` remainder may lie beyond that type.
+                    let steps = Self(if self.0 == Scalar::F16 {
+                        Scalar::F32
+                    } else {
+                        self.0
+                    });
+                    let times = steps.rounded(x / y, what)?.float().trunc();
+                    x - steps.rounded(y * times, what)?.float()
+                }
             };
             return self.rounded(exact, what);
         }

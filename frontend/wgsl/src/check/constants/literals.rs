@@ -63,15 +63,19 @@ fn integer(digits: &str, radix: u32, scalar: Scalar) -> Option<Value> {
 }
 
 fn float(text: &str, digits: &str, is_hex: bool, scalar: Scalar) -> Result<Value, Malformed> {
-    let (exact, is_zero) = if is_hex {
+    let (exact, significant) = if is_hex {
         hex_float(digits).ok_or(NO_NUMBER)?
     } else {
-        (digits.parse().map_err(|_| NO_NUMBER)?, false)
+        (digits.parse().map_err(|_| NO_NUMBER)?, 0)
     };
     let failure = match Arithmetic(scalar).represent(exact) {
         None => Failure::Range,
-        Some(value) if !is_hex || scalar.bits() == 64 || is_zero => return Ok(value),
-        Some(value) if value.float() == exact && exact != 0.0 => return Ok(value),
+        // WGSL would cut such digits off, but Tint refuses them.
+        Some(_) if significant > 65 => Failure::Inexact,
+        Some(value) if significant == 0 || scalar.bits() == 64 => return Ok(value),
+        Some(value) if significant < 53 && value.float() == exact && exact != 0.0 => {
+            return Ok(value);
+        }
         Some(_) => Failure::Inexact,
     };
     Err(Malformed::Value(Box::new(Failed {
@@ -81,8 +85,8 @@ fn float(text: &str, digits: &str, is_hex: bool, scalar: Scalar) -> Result<Value
     })))
 }
 
-/// The value, and whether all its digits are zeros.
-fn hex_float(digits: &str) -> Option<(f64, bool)> {
+/// The value, and the number of bits from its first one to its last.
+fn hex_float(digits: &str) -> Option<(f64, u32)> {
     let (mantissa, exponent) = digits.split_once(['p', 'P']).unwrap_or((digits, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     let unsigned = exponent.strip_prefix(['+', '-']).unwrap_or(exponent);
@@ -90,15 +94,21 @@ fn hex_float(digits: &str) -> Option<(f64, bool)> {
         return None;
     }
     let mut exponent = exponent.parse::<f64>().ok()? - 4.0 * fraction.len() as f64;
-    let mut significand = 0_u64;
+    let (mut significand, mut is_cut) = (0_u128, false);
     for c in whole.chars().chain(fraction.chars()) {
-        let digit = u64::from(c.to_digit(16)?);
+        let digit = u128::from(c.to_digit(16)?);
         match significand.checked_mul(16) {
             Some(shifted) => significand = shifted + digit,
-            None => exponent += 4.0,
+            None => (exponent, is_cut) = (exponent + 4.0, is_cut || digit != 0),
         }
     }
-    Some((scale(significand as f64, exponent as i64), significand == 0))
+    let spare = significand.leading_zeros() + significand.trailing_zeros();
+    let significant = if is_cut {
+        u32::MAX
+    } else {
+        128_u32.saturating_sub(spare)
+    };
+    Some((scale(significand as f64, exponent as i64), significant))
 }
 
 /// `value` times two to the power of `exponent`, where that power alone may overflow.

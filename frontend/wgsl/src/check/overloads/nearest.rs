@@ -1,7 +1,7 @@
 //! Where no overload fits: the one that the author most likely meant, and the argument at fault.
 
 use super::resolve::Miss;
-use super::{Bindings, Call, Leaf, Match, Overload, Pattern, Pointee, Scalars, Usage};
+use super::{Bindings, Call, Leaf, Match, Overload, Parameter, Pattern, Pointee, Scalars, Usage};
 use crate::check::Checker;
 use crate::check::misfit::{Fit, Nearest, Wanted};
 use crate::check::textures::{Takes, TextureKind};
@@ -70,6 +70,13 @@ impl Checker<'_> {
         if self.bind_template(overload, call, &mut bindings).is_err() {
             (cost, fit) = (cost + 100, Some(Fit::Template));
         }
+        // The other parameters follow the texture.
+        let is_texture = |(_, pattern): &Parameter| matches!(pattern, Pattern::Texture(..));
+        let anchor = overload
+            .parameters
+            .iter()
+            .position(is_texture)
+            .unwrap_or(anchor);
         let shared = count.min(given).min(MOST_ARGUMENTS);
         let others = (0..shared).filter(|&position| position != anchor);
         for position in (anchor < shared)
@@ -88,7 +95,8 @@ impl Checker<'_> {
                 (Miss::Shape, _) => 6,
                 // The kind of texture says most about what was meant.
                 (Miss::Kind, Pattern::Texture(..)) => 40,
-                (Miss::Kind, _) => 10,
+                // The first argument is seldom the one of the wrong kind.
+                (Miss::Kind, _) => 10 + usize::from(position == 0),
             };
             fit = fit.or(Some(Fit::Argument(position)));
         }

@@ -189,6 +189,9 @@ impl Checker<'_> {
             return self.bind_handle(overload, pattern, ty, bindings);
         };
         let shape = self.out.types.shape(ty).ok_or(Miss::Kind)?;
+        if (shape.columns > 1) != matches!(form, Form::Matrix(..)) {
+            return Err(Miss::Kind);
+        }
         let has_form = bindings.extent(form, shape) == (shape.columns, shape.rows);
         let has_scalar = match leaf {
             Leaf::S => bindings.widen(overload, shape.scalar),

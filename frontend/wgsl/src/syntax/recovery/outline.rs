@@ -103,7 +103,7 @@ impl Recovery<'_> {
                 OpenParen => frame.parentheses += 1,
                 CloseParen => frame.parentheses = frame.parentheses.saturating_sub(1),
                 _ if frame.parentheses > 0 => {}
-                Semicolon => frame.restart(index + 1),
+                Semicolon | Skipped => frame.restart(index + 1),
                 OpenBrace => {
                     outer.push(Frame {
                         attribute: None,
@@ -114,6 +114,7 @@ impl Recovery<'_> {
                 CloseBrace => {
                     let was_import = frame.holds == Holds::Imports;
                     frame = outer.pop().unwrap_or(frame);
+                    dedent = dedent.filter(|_| !outer.is_empty());
                     let has_else = self.token(index + 1) == Some(Else)
                         && matches!(frame.keyword, Some((_, If)));
                     if !was_import && !has_else {

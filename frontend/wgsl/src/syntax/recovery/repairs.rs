@@ -45,11 +45,23 @@ impl Recovery<'_> {
             let place = dedent.unwrap_or(frame.start);
             return Some(self.supply(place, CloseBrace));
         }
-        if may_supply(OpenBrace) && self.unclosed < 0 && starts_line && frame.keyword.is_some() {
-            return Some(self.supply(at, OpenBrace));
-        }
+        // A line that ends in a name may as well be half typed.
+        let is_whole = matches!(
+            self.done.last().map(|token| token.1),
+            Some(
+                CloseParen
+                    | CloseBracket
+                    | Number
+                    | True
+                    | False
+                    | Step(_)
+                    | Break
+                    | Continue
+                    | Discard
+            )
+        );
         let ends_line = starts_line || matches!(found, None | Some(CloseBrace));
-        if may_supply(Semicolon) && ends_line && frame.start < at && frame.parentheses == 0 {
+        if may_supply(Semicolon) && is_whole && ends_line && frame.parentheses == 0 {
             self.supply(at, Semicolon);
             return None;
         }
@@ -140,38 +152,62 @@ impl Recovery<'_> {
         None
     }
 
+    /// Puts `header` in the place of the tokens from `start` to the body, if there is one. Where the
+    /// file has a `}` too many, a body whose `{` is not typed yet starts on the next line.
+    fn replace_header(
+        &mut self,
+        frame: Frame,
+        start: usize,
+        at: usize,
+        header: &[Token],
+    ) -> Option<Span> {
+        if let Some(brace) = self.body_after(frame, at) {
+            return self.replace(start..brace, header);
+        }
+        let ends = |&index: &usize| self.token(index).is_none() || self.indent(index).is_some();
+        let end = (start..).find(ends).filter(|_| self.unclosed < 0)?;
+        self.replace(start..end, &[header, &[OpenBrace]].concat())
+    }
+
     fn mend_statement(&mut self, frame: Frame, at: usize) -> Option<Span> {
         let first = self.token(frame.start);
         let Some((keyword, token)) = frame.keyword.filter(|_| first != Some(Break)) else {
-            let end = self.statement_end(frame, at);
-            let tokens: &[_] = match first {
-                Some(Return) => &[Return, Unknown, Semicolon],
-                Some(Break) if frame.keyword.is_some() => &[Break, If, Unknown, Semicolon],
-                _ => &[Skipped],
-            };
-            return self.replace(frame.start..end, tokens);
+            return self.mend_simple_statement(frame, at);
         };
-        let Some(brace) = self.body_after(frame, at) else {
-            let has_arm = |index| self.token(index) == Some(Else);
-            let arm = [keyword, keyword.saturating_sub(1)]
-                .into_iter()
-                .find(|&index| has_arm(index));
-            let Some(arm) = arm else {
-                return self.drop_statement(frame, at);
-            };
-            let end = self.statement_end(frame, at).max(arm + 1);
-            return self.replace(arm + 1..end, &[OpenBrace, Skipped, CloseBrace]);
-        };
-        let tokens: &[_] = match token {
+        let header: &[_] = match token {
             For => &[
                 OpenParen, Skipped, Semicolon, Unknown, Semicolon, CloseParen,
             ],
             // `else (a) {` has lost its `if`.
-            Else => &[If, Unknown],
-            Loop | Continuing => &[],
+            Else if self.indent(keyword + 1).is_none() => &[If, Unknown],
+            Else | Loop | Continuing => &[],
             _ => &[Unknown],
         };
-        self.replace(keyword + 1..brace, tokens)
+        if let Some(span) = self.replace_header(frame, keyword + 1, at, header) {
+            return Some(span);
+        }
+        let is_else = |&index: &usize| self.token(index) == Some(Else);
+        let Some(arm) = [keyword, keyword.saturating_sub(1)]
+            .into_iter()
+            .find(is_else)
+        else {
+            return self.drop_statement(frame, at);
+        };
+        let end = self.statement_end(frame, at).max(arm + 1);
+        self.replace(arm + 1..end, &[OpenBrace, Skipped, CloseBrace])
+    }
+
+    /// Where only the value is broken, the statement stays what it is.
+    fn mend_simple_statement(&mut self, frame: Frame, at: usize) -> Option<Span> {
+        let end = self.statement_end(frame, at);
+        let leads_value =
+            |&index: &usize| matches!(self.token(index), Some(Return | If | Equals | Compound(_)));
+        match (frame.start..at.min(end)).find(leads_value) {
+            Some(lead) if self.token(lead + 1) != Some(Unknown) => {
+                self.replace(lead + 1..end, &[Unknown, Semicolon])
+            }
+            _ => self.drop_statement(frame, at),
+        }
     }
 
     fn drop_statement(&mut self, frame: Frame, at: usize) -> Option<Span> {
@@ -218,10 +254,10 @@ impl Recovery<'_> {
         let ends_attribute = |token| {
             matches!(token, Var | Const) || starts_declaration(token) || is_attribute(token)
         };
-        let broken_attribute = match self.token(at) {
-            Some(Invalid) if frame.attribute.is_some() || frame.start == at => Some(at),
-            _ => frame.attribute.filter(|_| frame.parentheses > 0),
-        };
+        let is_stray =
+            self.token(at) == Some(Invalid) && (frame.attribute.is_some() || frame.start == at);
+        let broken_attribute =
+            (frame.attribute.filter(|_| frame.parentheses > 0)).or(is_stray.then_some(at));
         if let Some(start) = broken_attribute
             && let Some(end) = (at.max(start + 1)..).find(|&index| {
                 (self.token(index))
@@ -236,12 +272,16 @@ impl Recovery<'_> {
         }
         if let Some((keyword, Fn)) = frame.keyword
             && matches!(self.token(keyword + 1), Some(Ident(_)))
-            && let Some(brace) = self.body_after(frame, at)
+            && let Some(span) =
+                self.replace_header(frame, keyword + 2, at, &[OpenParen, Skipped, CloseParen])
         {
-            return self.replace(keyword + 2..brace, &[OpenParen, Skipped, CloseParen]);
+            return Some(span);
         }
         // Statements after a `}` too many are the rest of the function before them.
-        let is_tail = self.unclosed < 0 && frame.start > 0;
+        let is_statement =
+            |token| is_statement_keyword(token) && !matches!(token, Let | Var | Const);
+        let is_tail = frame.start > 0
+            && (self.unclosed < 0 || self.token(frame.start).is_some_and(is_statement));
         let before = is_tail.then(|| self.done[frame.start - 1]);
         let end = self.declaration_end(frame, at, is_nested, is_tail);
         let span = self.replace(frame.start..end, &[Skipped])?;
