@@ -110,7 +110,7 @@ impl Reader<'_> {
             let is_used = |(at, _): (usize, &str)| {
                 let is_whole = words(&text[at..]).next() == Some((0, module));
                 is_whole
-                    && text[..at].ends_with([' ', '(', '<'])
+                    && !text[..at].ends_with(|c: char| c.is_alphanumeric() || "_:.".contains(c))
                     && text[at + module.len()..].starts_with(['(', '.', ',', ')', ';', '>', '['])
             };
             !module.contains("::")
