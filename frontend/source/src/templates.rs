@@ -219,8 +219,7 @@ impl<'a> Place<'a> {
     fn field(&self) -> Option<usize> {
         let (inner, length) = self.between("{", "}")?;
         if inner.is_empty() {
-            let is_operand = matches!(self.previous, "(" | "[" | "<" | "=" | "*" | "+");
-            return is_operand.then_some(length);
+            return None;
         }
         let (name, style) = inner.split_once([':', '!']).unwrap_or((inner, ""));
         let is_field = name.chars().all(|c| in_word(c) || ".[]".contains(c))

@@ -37,6 +37,7 @@ fn what_may_be_meant_as_wgsl_is_left_alone() {
         "fn f(a: i32) {{ let a = 1; }} fn g() {{}} fn h() {}",
         "struct A{a:bool}struct B\n{b:T}@fragment fn f()->f32{x}",
         "fn f() {{{{{}}}}}",
+        "fn f() { if true( {} _ = {}; }",
         "fn f(){switch a{case 1,{}default{discard}}}",
         "fn f() -> f32 {x}\nstruct S {a:u32}\nfn g() { if a {return} else {b} }",
         "// {{a}} ${b}\n/* /* */ {% for %} */ const a = b %c;",
