@@ -121,7 +121,8 @@ fn too_many_results_lose_the_least_severe() {
 #[test]
 fn findings_along_one_chain_take_linear_room_in_every_format() {
     let sandbox = Sandbox::new(&[("a.wgsl", &divergent_chain(600))]);
-    let json = sandbox.run("analyze . --format json").json();
+    let command = "analyze . --format json --allow all --enable barrier_uniformity";
+    let json = sandbox.run(command).json();
     let found = items(&json["diagnostics"]);
     let notes: usize = found.iter().map(|one| items(&one["notes"]).len()).sum();
     let omitted: u64 = found
