@@ -121,15 +121,19 @@ fn too_many_results_lose_the_least_severe() {
 #[test]
 fn findings_along_one_chain_take_linear_room_in_every_format() {
     let sandbox = Sandbox::new(&[("a.wgsl", &divergent_chain(600))]);
-    let command = "analyze . --format json --allow all --enable barrier_uniformity";
-    let json = sandbox.run(command).json();
+    let json = sandbox.run("analyze . --format json").json();
     let found = items(&json["diagnostics"]);
     let notes: usize = found.iter().map(|one| items(&one["notes"]).len()).sum();
     let omitted: u64 = found
         .iter()
         .filter_map(|it| it["omitted_notes"].as_u64())
         .sum();
-    assert_eq!(found.len(), 600);
+    // The chain is also longer than the race analysis follows, which it says.
+    let of = |rule: &str| found.iter().filter(|it| it["rule"] == rule).count();
+    assert_eq!(
+        (of("barrier_uniformity"), of("not_analysed"), found.len()),
+        (600, 1, 601)
+    );
     assert!(notes < 40_000 && omitted > 100_000, "{notes} and {omitted}");
 
     let sarif = sandbox.run("analyze . --format sarif").stdout;
