@@ -118,7 +118,7 @@ pub fn path<'a>(argument: &'a Path, stdin_name: Option<&'a Path>) -> &'a Path {
 }
 
 /// The bytes of standard input, up to just past the limit. Diagnostics call it `name`.
-pub fn stdin(name: &str) -> Result<Vec<u8>, Failure> {
+fn stdin(name: &str) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
     let read = io::stdin().take(read::LIMIT + 1).read_to_end(&mut bytes);
     read.map_err(|error| read::unreadable(name, &error))?;

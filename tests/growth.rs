@@ -1,7 +1,10 @@
 //! The steps that rules take, for findings and for their stories, grow as the module does.
 
-use shadelog_facts::Source;
-use shadelog_rules::{Analysis, Detail, Rules};
+#[path = "common/steps.rs"]
+mod steps;
+
+use shadelog_rules::Rules;
+use steps::findings_and_steps;
 
 struct Alone;
 
@@ -39,17 +42,9 @@ fn steps(rules: &Rules, (lint, statement, declaration): (&str, &str, &str), copi
         repeat(declaration),
         repeat(statement)
     );
-    let lint = rules.lint(lint).unwrap();
-    let selection = rules.select([lint.id()]);
-    let module = shadelog_wgsl::lower(&Source::written("main", text), &Alone, selection.wanted());
-    let mut analysis = Analysis::new(rules, &selection, module.ok().unwrap());
-    analysis.database_mut().record_costs();
-    let findings = analysis.findings(lint).unwrap();
-    assert!(findings.len() >= copies, "{statement}{declaration}");
-    for finding in findings {
-        analysis.story(finding.fact, Detail::All).unwrap();
-    }
-    analysis.database().costs().map(|(_, cost)| cost.work).sum()
+    let (findings, steps) = findings_and_steps(rules, lint, text);
+    assert!(findings >= copies, "{statement}{declaration}");
+    steps
 }
 
 #[test]

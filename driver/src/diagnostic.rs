@@ -8,6 +8,7 @@ use std::sync::Arc;
 use shadelog_facts::{InputError, Location, Source, nearest};
 use shadelog_rules::Lint;
 pub use shadelog_rules::Severity;
+pub use shadelog_source::Extent;
 
 use crate::text::count;
 
@@ -76,15 +77,6 @@ impl About {
             skips_libraries: lint.skips_libraries(),
         }
     }
-}
-
-/// How much was not analysed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
-    /// A whole shader file, or all that a run was given.
-    File,
-    /// Anything less.
-    Part,
 }
 
 /// A diagnostic's file, bytes, entity, rule and message.

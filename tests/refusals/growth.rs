@@ -1,9 +1,9 @@
 //! The steps that these lints take, with their stories, grow as the module does.
 
-use shadelog_facts::Source;
-use shadelog_rules::{Analysis, Detail, Rules};
+use shadelog_rules::Rules;
 
-use crate::{Alone, copies};
+use crate::copies;
+use crate::steps::findings_and_steps;
 
 /// A lint, and a module in which what stands in `⟦…⟧` is repeated, with a finding for each copy.
 #[rustfmt::skip]
@@ -44,17 +44,9 @@ const SHAPES: [(&str, &str); 31] = [
 fn steps(rules: &Rules, (lint, shape): (&str, &str), count: usize) -> u64 {
     let pieces = shape.split(['⟦', '⟧']).zip([1, count].into_iter().cycle());
     let text: String = pieces.map(|(piece, count)| copies(count, piece)).collect();
-    let lint = rules.lint(lint).unwrap();
-    let selection = rules.select([lint.id()]);
-    let module = shadelog_wgsl::lower(&Source::written("main", text), &Alone, selection.wanted());
-    let mut analysis = Analysis::new(rules, &selection, module.ok().unwrap());
-    analysis.database_mut().record_costs();
-    let findings = analysis.findings(lint).unwrap();
-    assert!(findings.len() >= count, "{shape}");
-    for finding in findings {
-        analysis.story(finding.fact, Detail::All).unwrap();
-    }
-    analysis.database().costs().map(|(_, cost)| cost.work).sum()
+    let (findings, steps) = findings_and_steps(rules, lint, text);
+    assert!(findings >= count, "{shape}");
+    steps
 }
 
 #[test]

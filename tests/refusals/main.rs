@@ -9,6 +9,8 @@
 mod growth;
 mod pipelines;
 mod recovery;
+#[path = "../common/steps.rs"]
+mod steps;
 
 use std::fmt::Write;
 use std::fs;

@@ -91,12 +91,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The facts of the whole module, under the first of its project's sets of flags. Of a program's
-    /// shaders, that is the first.
-    pub fn lower(&self, wanted: Wanted) -> Result<Module, Failure> {
-        self.lower_at(None, wanted)
-    }
-
-    /// The same, for the shader that has some of the file's bytes `near`, if one does.
+    /// shaders, that is the one that has some of the file's bytes `near`, or else the first.
     pub fn lower_at(&self, near: Option<Range<usize>>, wanted: Wanted) -> Result<Module, Failure> {
         let nth = match (&self.document, near) {
             (Document::Host(_, strings), Some(near)) => strings.shaders.iter().position(|text| {

@@ -8,7 +8,7 @@ use shadelog_source::Value;
 
 use crate::files::RealPath;
 use crate::project::{Defines, pattern_for};
-use crate::text::escape;
+use crate::text::{count, escape};
 
 /// What has been worked out, and what could not be.
 pub struct Plan {
@@ -140,8 +140,8 @@ impl Plan {
                 "flag set",
             ),
         ];
-        let counts = counts.into_iter().filter(|&(count, _)| count > 0);
-        let counts: Vec<_> = counts.map(|(count, what)| counted(count, what)).collect();
+        let counts = counts.into_iter().filter(|&(number, _)| number > 0);
+        let counts: Vec<_> = counts.map(|(number, what)| count(number, what)).collect();
         let mut lines = vec![match counts.is_empty() {
             true => "Found nothing to configure.".to_owned(),
             false => format!("Found {}.", counts.join(", ")),
@@ -149,7 +149,7 @@ impl Plan {
         if self.shaders > 0 {
             let (valid, all) = (
                 self.shaders - self.unresolved.len(),
-                counted(self.shaders, "shader file"),
+                count(self.shaders, "shader file"),
             );
             lines.push(format!(
                 "With this, {valid} of {all} resolve and have no error."
@@ -185,14 +185,10 @@ impl Plan {
             lines.push(format!("Could not mend {}", escape(&line)));
         }
         if let more @ 1.. = self.unresolved.len().saturating_sub(MOST_FILES) {
-            lines.push(format!("Could not mend {}.", counted(more, "more file")));
+            lines.push(format!("Could not mend {}.", count(more, "more file")));
         }
         lines
     }
-}
-
-fn counted(count: usize, what: &str) -> String {
-    format!("{count} {what}{}", if count == 1 { "" } else { "s" })
 }
 
 fn listed<'a>(names: impl IntoIterator<Item = &'a String>) -> String {

@@ -15,12 +15,12 @@ pub struct Skipped {
     pub extent: Extent,
 }
 
-/// How much of a file is [`Skipped`].
+/// How much is not analysed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extent {
-    /// A whole shader file.
+    /// A whole shader file, or all that a run was given.
     File,
-    /// A string, or a part of a shader.
+    /// Anything less, such as a string or a part of a shader.
     Part,
 }
 

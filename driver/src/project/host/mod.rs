@@ -278,13 +278,9 @@ impl Diagnostic {
 
     /// Says what was `skipped`.
     pub(crate) fn skipped(skipped: shadelog_source::Skipped) -> Self {
-        let extent = match skipped.extent {
-            shadelog_source::Extent::File => crate::diagnostic::Extent::File,
-            shadelog_source::Extent::Part => crate::diagnostic::Extent::Part,
-        };
         Self {
             help: skipped.help,
-            ..Self::not_analysed(Place::At(skipped.place), extent, skipped.reason)
+            ..Self::not_analysed(Place::At(skipped.place), skipped.extent, skipped.reason)
         }
     }
 }
