@@ -6,8 +6,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use shadelog_facts::{InputError, Location, Source, nearest};
-use shadelog_rules::Lint;
 pub use shadelog_rules::Severity;
+use shadelog_rules::{Basis, Lint};
 pub use shadelog_source::Extent;
 
 use crate::text::count;
@@ -62,6 +62,7 @@ pub struct About {
     pub help: Option<String>,
     /// The severity that it has unless another is asked for.
     pub severity: Severity,
+    basis: Option<Basis>,
     needs_all_flag_sets: bool,
     skips_libraries: bool,
 }
@@ -73,6 +74,7 @@ impl About {
             page: lint.doc().to_owned(),
             help: (lint.setting("help").filter(|help| !help.contains('{'))).map(str::to_owned),
             severity: lint.severity(),
+            basis: lint.basis(),
             needs_all_flag_sets: lint.needs_all_flag_sets(),
             skips_libraries: lint.skips_libraries(),
         }
@@ -176,6 +178,18 @@ impl Diagnostic {
             Some(near) => self.with_help(format!("did you mean `{near}`?")),
             None => self,
         }
+    }
+
+    /// What its lint says that it rests on.
+    pub(crate) fn basis(&self) -> Option<Basis> {
+        self.lint.as_ref()?.basis
+    }
+
+    /// Whether it says that a compiler would refuse the shader.
+    pub(crate) fn is_refusal(&self) -> bool {
+        self.severity == Severity::Error
+            && (self.rule == INVALID_INPUT
+                || matches!(self.basis(), Some(Basis::Validity | Basis::Directive)))
     }
 
     /// Whether it counts only if it arises under every set of flags.

@@ -12,7 +12,7 @@ use crate::template::{Piece, pieces};
 
 const ON_DECLARATIONS: &[&str] = &["lint", "public", "quiet", "demand"];
 const ON_RULES: &[&str] = &["message", "note", "help", "ask"];
-const LINT_KEYS: [&str; 8] = [
+const LINT_KEYS: [&str; 9] = [
     "severity",
     "message",
     "help",
@@ -20,6 +20,7 @@ const LINT_KEYS: [&str; 8] = [
     "default",
     "flag_sets",
     "libraries",
+    "basis",
     "since",
 ];
 /// Names that mean something else wherever a lint can be named.
@@ -191,6 +192,10 @@ impl<'p> Checker<'p> {
                 "libraries" if !matches!(text, "check" | "skip") => {
                     self.error(span, "`libraries` must be \"check\" or \"skip\"")
                 }
+                "basis" if !matches!(text, "validity" | "directive" | "sizes") => self.error(
+                    span,
+                    "`basis` must be \"validity\", \"directive\" or \"sizes\"",
+                ),
                 _ => self.placeholders(argument, "column", &columns),
             }
         }

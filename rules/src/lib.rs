@@ -13,7 +13,7 @@ mod story;
 mod template;
 
 pub use analysis::{Analysis, Finding};
-pub use lint::{Lint, summary};
+pub use lint::{Basis, Lint, summary};
 pub use places::Places;
 pub use rules::{Loaded, Rules, Selection};
 pub use severity::Severity;

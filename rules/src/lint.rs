@@ -10,6 +10,17 @@ pub struct Lint<'r> {
     pub(crate) relation: Relation<'r>,
 }
 
+/// What a lint's findings rest on, where that matters to a shader whose text is partly guessed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Basis {
+    /// A compiler refuses the shader.
+    Validity,
+    /// A compiler refuses the shader, as it lacks a directive.
+    Directive,
+    /// Sizes and counts, which the host may supply.
+    Sizes,
+}
+
 impl<'r> Lint<'r> {
     /// `relation` as a lint, if it is one.
     pub fn of(relation: Relation<'r>) -> Option<Self> {
@@ -65,6 +76,16 @@ impl<'r> Lint<'r> {
     /// Whether it is silent in a file that other modules import, as it cannot see all of them.
     pub fn skips_libraries(self) -> bool {
         self.setting("libraries") == Some("skip")
+    }
+
+    /// What its findings rest on.
+    pub fn basis(self) -> Option<Basis> {
+        match self.setting("basis")? {
+            "validity" => Some(Basis::Validity),
+            "directive" => Some(Basis::Directive),
+            "sizes" => Some(Basis::Sizes),
+            _ => None,
+        }
     }
 
     /// The release that added it, unless that was the first.

@@ -78,6 +78,22 @@ fn keys_say_how_a_lint_treats_flag_sets_and_libraries() {
     assert_eq!(files("unused_pow", "flag_sets = \"any\","), ["lib", "main"]);
 }
 
+#[test]
+fn a_lint_is_a_refusal_by_its_basis_and_not_by_its_name() {
+    let shader = "fn f(x: f32) {\n#ifdef FAST\n    _ = x;\n#endif\n    _ = pow(x, 2.0);\n}\n";
+    let is_taken_back = |name: &str, keys: &str| {
+        let rule = format!(
+            "@[lint(severity = \"error\", {keys} message = \"no\")]\n.decl {name}(at: Node)\n\
+             {name}(c) :- builtin_call(c, \"pow\"), 1 = count : statement(_, \"phony\")."
+        );
+        let sandbox = Sandbox::new(&[("a.wgsl", shader), ("own.dl", &rule)]);
+        let found = sandbox.findings("a.wgsl --rules own.dl");
+        !found.contains(&format!("a.wgsl:5:9 error {name}"))
+    };
+    assert!(is_taken_back("lone_pow", "basis = \"validity\","));
+    assert!(!is_taken_back("invalid_pow", ""));
+}
+
 const FIRST_RELEASE: &str = "
     barrier_uniformity dangling_handle derivative_uniformity duplicate_export duplicate_type
     exceeds_default_limit forward_reference handle_cycle implicit_padding index_out_of_range

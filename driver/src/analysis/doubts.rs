@@ -1,11 +1,11 @@
 //! Errors that may come of how we put a shader together, and not of the shader.
 
 use shadelog_facts::Location;
-use shadelog_rules::Detail;
+use shadelog_rules::{Basis, Detail};
 use shadelog_source::Value;
 
 use super::{Subject, Timings};
-use crate::diagnostic::{Diagnostic, Extent, INVALID_INPUT, Place, Severity};
+use crate::diagnostic::{Diagnostic, Extent, INVALID_INPUT, Place};
 use crate::input::Document;
 use crate::outcome::Failure;
 use crate::project::assembly::is_macro_like;
@@ -13,13 +13,6 @@ use crate::project::{Defines, ProjectHost};
 
 const HOW_TO_SET: &str =
     "list the flags under [flag_sets] in shadelog.toml, or run `shadelog init`";
-
-impl Diagnostic {
-    /// Whether this says that a compiler would refuse the shader.
-    pub(crate) fn is_refusal(&self) -> bool {
-        self.severity == Severity::Error && self.rule.starts_with("invalid_")
-    }
-}
 
 impl Subject<'_> {
     /// If the file is part of other shaders, lets those say whether it is valid, in place of what
@@ -95,7 +88,7 @@ impl Subject<'_> {
             }
         }
         // The text may be an `enable`.
-        found.retain(|it| !(has_any && it.rule == "invalid_extension"));
+        found.retain(|it| !(has_any && it.basis() == Some(Basis::Directive)));
     }
 
     /// Takes back the errors that go away when the flags that nobody has configured are on: the

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use shadelog_facts::Source;
+use shadelog_rules::Basis;
 use shadelog_source::{Branch, Value, branches};
 
 use super::Plan;
@@ -20,9 +21,6 @@ use crate::workers::{self, Workers};
 
 /// The bytes of shader text that are analysed before the search for flags is given up.
 const BUDGET: usize = 512 << 20;
-
-/// The lints whose findings a wrong value may cause.
-const OF_VALUES: [&str; 2] = ["index_out_of_range", "exceeds_default_limit"];
 
 pub(super) struct Prober<'a> {
     pub workspace: &'a Workspace,
@@ -86,13 +84,11 @@ impl<'a> Prober<'a> {
     pub fn configure(&mut self, plan: &Plan) -> Result<(), Failure> {
         let workspace = self.workspace;
         let plain = Project::default();
-        let lints = workspace
-            .ruleset(&plain)?
-            .rules
-            .lints()
-            .map(|lint| lint.name());
-        let idle = lints.filter(|name| !name.starts_with("invalid_") && !OF_VALUES.contains(name));
-        let idle: String = idle.map(|name| format!("{name} = \"off\"\n")).collect();
+        let lints = workspace.ruleset(&plain)?.rules.lints();
+        let idle = lints.filter(|lint| lint.basis().is_none());
+        let idle: String = idle
+            .map(|it| format!("{} = \"off\"\n", it.name()))
+            .collect();
         let text = format!("{}\n[lints]\n{idle}", plan.text());
         self.project = Project::drafted(&plan.folder, text, &workspace.files)?.into();
         Ok(())
@@ -166,7 +162,7 @@ impl<'a> Prober<'a> {
         trial.supplied.extend(lacking.map(|(name, _)| name.clone()));
         trial.misfits = problems
             .iter()
-            .filter(|it| OF_VALUES.contains(&&*it.rule))
+            .filter(|it| it.basis() == Some(Basis::Sizes))
             .count();
         problems.retain(|it| {
             let is_awaited = || awaited.iter().any(|words| it.message.starts_with(words));
