@@ -29,7 +29,7 @@ pub fn statements(seed: u64, count: u32) -> Facts {
             let second = (recent > 0 && random.below(2) == 0).then_some(0);
             std::iter::once(recent)
                 .chain(second)
-                .for_each(|operand| facts.operand(user, expressions[operand]));
+                .for_each(|operand| facts.needs_value(user, expressions[operand]));
             user = facts.reserve(1);
             let by = if random.below(10) == 0 {
                 Evaluator::Call
@@ -63,7 +63,7 @@ fn uncovered(facts: &Facts, _: &Answers) -> Answers {
     let (entry, emit) = (Evaluator::Entry as u32, Evaluator::Emit as u32);
     let pairs = |relation| Sorted::from_iter(rows(facts, relation).map(|[a, b]| (a, b)));
     let (operand, in_block, loops) = (
-        pairs(Relation::Operand),
+        pairs(Relation::NeedsValue),
         pairs(Relation::InBlock),
         pairs(Relation::LoopBlocks),
     );

@@ -66,7 +66,7 @@ impl Lowering<'_> {
         for operand in
             distinct(operands.filter_map(|held| body.expressions.get(held.index as usize)))
         {
-            self.facts.operand(user, operand);
+            self.facts.needs_value(user, operand);
         }
     }
 
