@@ -1,14 +1,13 @@
 //! `shadelog explain`
 
-use shadelog_datalog::{Database, Fact, Layer, Pattern, Source};
+use shadelog_datalog::Fact;
+use shadelog_driver::explain::{Explainer, Proofs, Topic, Verdict, WhyNot};
 use shadelog_driver::input::Form;
 use shadelog_driver::outcome::{Failure, Outcome, Status};
-use shadelog_driver::project::Ruleset;
-use shadelog_rules::Places;
 
-use crate::explain::{Inquiry, Proofs, Target, WhyNot};
+use crate::explain::{Target, proof, why_not};
 use crate::options::{Levels, Options};
-use crate::{datalog, terminal};
+use crate::terminal;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -70,68 +69,41 @@ pub fn run(args: Args) -> Outcome {
         ));
     }
     target.near = line;
-    let select = |ruleset: &Ruleset| match &fact {
-        Some(fact) => {
-            // A fact that cannot be read selects nothing, and is refused below.
-            let mut empty = Database::new(ruleset.rules.program());
-            let pattern = Pattern::parse(fact, &mut empty).ok();
-            ruleset.rules.select(pattern.map(|it| it.relation))
-        }
-        None => (*ruleset.selection).clone(),
-    };
-    target.open(options, levels, None, select, |inquiry| {
+    let topic = fact.as_deref().map_or(Topic::Findings, Topic::Fact);
+    target.open(options, levels, topic, |explainer| {
         let facts = match &fact {
-            Some(fact) => {
-                let pattern = pattern(fact, inquiry)?;
-                let facts = inquiry.evaluate(|database| database.matching(&pattern))?;
-                if facts.is_empty() {
-                    return refute(inquiry, pattern, format);
-                }
-                facts
-            }
-            None => findings(
-                inquiry,
-                &target.path().to_string_lossy(),
-                line.unwrap_or_default(),
-            )?,
+            Some(fact) => match explainer.verdict(fact)? {
+                Verdict::Holds(facts) => facts,
+                Verdict::Fails(why_not) => return refute(&why_not, format),
+            },
+            None => findings(explainer, line.unwrap_or_default())?,
         };
         // A program that reads a proof needs all of it.
         let depth = depth.or((format == Format::Json).then_some(usize::MAX));
-        let proofs = Proofs::of(inquiry, &facts, depth)?;
+        let proofs = Proofs::of(explainer, &facts, depth)?;
         terminal::print(|out| match format {
-            Format::Human => proofs.write_tree(out, inquiry),
-            Format::Json => proofs.write_json(out, inquiry),
-            Format::Dot => proofs.write_dot(out, inquiry),
+            Format::Human => proof::write_tree(&proofs, out, explainer),
+            Format::Json => proof::write_json(&proofs, out, explainer),
+            Format::Dot => proof::write_dot(&proofs, out, explainer),
         })?;
         Ok(Status::Passed)
     })
 }
 
-fn pattern(text: &str, inquiry: &mut Inquiry) -> Result<Pattern, Failure> {
-    let places = Places::new([Source {
-        name: "<fact>",
-        text,
-        layer: Layer::Query,
-    }]);
-    Pattern::parse(text, inquiry.database_mut())
-        .map_err(|error| datalog::diagnostic(&places, *error).into())
-}
-
-fn findings(inquiry: &mut Inquiry, file: &str, line: usize) -> Result<Vec<Fact>, Failure> {
-    let facts = inquiry.findings_at(file, line)?;
+fn findings(explainer: &mut Explainer, line: usize) -> Result<Vec<Fact>, Failure> {
+    let facts = explainer.findings_at(line, None, None)?;
     if facts.is_empty() {
         terminal::eprint(|out| writeln!(out, "No enabled lint has a finding on line {line}."));
     }
     Ok(facts)
 }
 
-fn refute(inquiry: &mut Inquiry, pattern: Pattern, format: Format) -> Outcome {
-    let why_not = WhyNot::of(inquiry, pattern)?;
+fn refute(reasons: &WhyNot, format: Format) -> Outcome {
     match format {
-        Format::Human => terminal::print(|out| why_not.write_text(out, inquiry))?,
-        Format::Json => terminal::print(|out| why_not.write_json(out, inquiry))?,
+        Format::Human => terminal::print(|out| why_not::write_text(reasons, out))?,
+        Format::Json => terminal::print(|out| why_not::write_json(reasons, out))?,
         Format::Dot => {
-            terminal::eprint(|out| why_not.write_text(out, inquiry));
+            terminal::eprint(|out| why_not::write_text(reasons, out));
             terminal::print(|out| writeln!(out, "digraph proof {{}}"))?;
         }
     }

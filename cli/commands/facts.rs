@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use shadelog_datalog::Layer;
+use shadelog_driver::explain::{Explainer, Topic};
 use shadelog_driver::outcome::{Failure, Outcome, Status};
-use shadelog_driver::project::Ruleset;
 
 use crate::atomic_write::Outputs;
 use crate::datalog::Layout;
-use crate::explain::{Inquiry, is_in_schema, open_module};
+use crate::explain::{is_in_schema, open_module};
 use crate::options::{self, Levels, Options};
 
 // Of the shared options, those that mean nothing here are hidden.
@@ -39,14 +39,13 @@ pub fn run(args: Args) -> Outcome {
     }
     let workspace = args.options.workspace(Levels::default());
     let input = options::input(&args.input, args.stdin_name.as_deref())?;
-    let select = |ruleset: &Ruleset| ruleset.rules.select_all();
-    open_module(&workspace, &input, None, None, select, |inquiry| {
-        export(inquiry, &args.output_dir)
+    open_module(&workspace, &input, None, Topic::Everything, |explainer| {
+        export(explainer, &args.output_dir)
     })
 }
 
-fn export(inquiry: &Inquiry, folder: &Path) -> Outcome {
-    let program = inquiry.program();
+fn export(explainer: &Explainer, folder: &Path) -> Outcome {
+    let program = explainer.program();
     let mut built_in = program
         .sources()
         .filter(|source| source.layer == Layer::BuiltIn);
@@ -57,7 +56,7 @@ fn export(inquiry: &Inquiry, folder: &Path) -> Outcome {
     for relation in relations() {
         let path = folder.join(format!("{}.facts", relation.name()));
         outputs.stage(&path, |out| {
-            Layout::exact().write(out, relation, inquiry.database())
+            Layout::exact().write(out, relation, explainer.database())
         })?;
     }
     outputs.stage(&folder.join(schema.name), |out| {

@@ -4,10 +4,8 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use shadelog_datalog::{
-    Database, Direction, Directive, Layer, Level, Program, Relation, Source, compile,
-};
-use shadelog_driver::diagnostic::Diagnostic;
+use shadelog_datalog::{Database, Direction, Directive, Layer, Program, Relation, Source, compile};
+use shadelog_driver::explain::diagnostic;
 use shadelog_driver::files::read;
 use shadelog_driver::outcome::Failure;
 pub use shadelog_driver::table::{Layout, failure};
@@ -92,12 +90,4 @@ pub fn print(
     String::from_utf8_lossy(&rows)
         .lines()
         .try_for_each(|row| writeln!(out, "{}", escape(row)))
-}
-
-/// What the engine says of a place in `places`, in the form that is printed.
-pub fn diagnostic(places: &Places, said: shadelog_datalog::Diagnostic) -> Diagnostic {
-    match said.level {
-        Level::Error => Diagnostic::refusal("", places.error(said)),
-        Level::Warning => Diagnostic::suspicious_rule(places.error(said)),
-    }
 }

@@ -1,108 +1,51 @@
-//! Says how far each rule gets toward a fact that does not hold.
+//! Why a fact does not hold, as text and as JSON.
 
 use std::io::{self, Write};
 
 use serde_json::json;
-use shadelog_datalog::{Attempt, Pattern, Type};
-use shadelog_driver::outcome::Failure;
+use shadelog_driver::explain::{Attempt, WhyNot};
 use shadelog_driver::report::json;
 use shadelog_driver::text::escape;
 
-use super::Inquiry;
-
-pub struct WhyNot {
-    pattern: Pattern,
-    attempts: Vec<Attempt>,
-}
-
-impl WhyNot {
-    pub fn of(inquiry: &mut Inquiry, pattern: Pattern) -> Result<Self, Failure> {
-        let attempts = inquiry.evaluate(|database| database.why_not(&pattern))?;
-        Ok(Self { pattern, attempts })
-    }
-
-    pub fn write_text(&self, out: &mut dyn Write, inquiry: &mut Inquiry) -> io::Result<()> {
-        let relation = inquiry.program().relation(self.pattern.relation);
-        let cells = relation.columns().zip(&self.pattern.cells);
-        let cells: Vec<_> = cells
-            .map(|(column, cell)| cell.map_or("_".into(), |cell| inquiry.shown(column.of, cell)))
-            .collect();
+pub fn write_text(why_not: &WhyNot, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{} does not hold.", why_not.fact)?;
+    if why_not.attempts.is_empty() {
+        let name = &why_not.relation;
         writeln!(
             out,
-            "{}({}) does not hold.",
-            relation.name(),
-            cells.join(", ")
+            "It is not among the facts, and no rule gives `{name}`."
         )?;
-        if self.attempts.is_empty() {
-            writeln!(
-                out,
-                "It is not among the facts, and no rule gives `{}`.",
-                relation.name()
-            )?;
-        }
-        for attempt in &self.attempts {
-            let span = inquiry.program().rule(attempt.rule).span();
-            let (file, line) = inquiry.written_at(span);
-            writeln!(
-                out,
-                "\n{}:{line}: {}",
-                escape(file),
-                escape(&inquiry.excerpt(span))
-            )?;
-            for &held in &attempt.held {
-                writeln!(out, "  holds  {}", escape(&inquiry.excerpt(held)))?;
-            }
-            let Some(failed) = attempt.failed else {
-                writeln!(out, "  fails  its head does not fit")?;
-                continue;
-            };
-            writeln!(out, "  fails  {}", escape(&inquiry.excerpt(failed)))?;
-            for (index, (name, of, cell)) in bindings(attempt, inquiry).into_iter().enumerate() {
-                writeln!(
-                    out,
-                    "  {:5}  {name} = {}",
-                    if index == 0 { "with" } else { "" },
-                    inquiry.shown(of, cell)
-                )?;
-            }
-        }
-        Ok(())
     }
-
-    pub fn write_json(&self, out: &mut dyn Write, inquiry: &mut Inquiry) -> io::Result<()> {
-        let attempt = |attempt: &Attempt| {
-            let (file, line) = inquiry.written_at(inquiry.program().rule(attempt.rule).span());
-            let held: Vec<_> = attempt
-                .held
-                .iter()
-                .map(|&span| inquiry.excerpt(span))
-                .collect();
-            let variables = bindings(attempt, inquiry).into_iter();
-            let variables: serde_json::Map<_, _> = variables
-                .map(|(name, of, cell)| (name.into(), inquiry.constant(of, cell).into()))
-                .collect();
-            json!({
-                "rule": {"file": file, "line": line},
-                "holds": held,
-                "fails": attempt.failed.map(|span| inquiry.excerpt(span)),
-                "variables": variables,
-            })
+    for attempt in &why_not.attempts {
+        let (file, rule) = (escape(&attempt.file), escape(&attempt.rule));
+        writeln!(out, "\n{file}:{}: {rule}", attempt.line)?;
+        for held in &attempt.holds {
+            writeln!(out, "  holds  {}", escape(held))?;
+        }
+        let Some(failed) = &attempt.fails else {
+            writeln!(out, "  fails  its head does not fit")?;
+            continue;
         };
-        let attempts: Vec<_> = self.attempts.iter().map(attempt).collect();
-        json::write_document(out, &json!({"proofs": [], "attempts": attempts}))
+        writeln!(out, "  fails  {}", escape(failed))?;
+        for (index, [name, _, shown]) in attempt.variables.iter().enumerate() {
+            let lead = if index == 0 { "with" } else { "" };
+            writeln!(out, "  {lead:5}  {name} = {shown}")?;
+        }
     }
+    Ok(())
 }
 
-/// The variables that have values when `attempt` fails.
-fn bindings<'r>(attempt: &Attempt, inquiry: &Inquiry<'r>) -> Vec<(&'r str, Type<'r>, u32)> {
-    let variables = inquiry.program().rule(attempt.rule).variables();
-    variables
-        .filter_map(|variable| {
-            Some((
-                variable.name,
-                variable.of,
-                attempt.variables[variable.index]?,
-            ))
+pub fn write_json(why_not: &WhyNot, out: &mut dyn Write) -> io::Result<()> {
+    let attempt = |attempt: &Attempt| {
+        let variables = attempt.variables.iter();
+        let variables = variables.map(|[name, value, _]| (name.clone(), value.clone().into()));
+        json!({
+            "rule": {"file": attempt.file, "line": attempt.line},
+            "holds": attempt.holds,
+            "fails": attempt.fails,
+            "variables": serde_json::Map::from_iter(variables),
         })
-        .collect()
+    };
+    let attempts: Vec<_> = why_not.attempts.iter().map(attempt).collect();
+    json::write_document(out, &json!({"proofs": [], "attempts": attempts}))
 }

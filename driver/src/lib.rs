@@ -8,6 +8,7 @@ pub mod analysis;
 pub mod baseline;
 pub mod diagnostic;
 pub mod expectations;
+pub mod explain;
 pub mod files;
 pub mod init;
 pub mod input;
