@@ -1,6 +1,6 @@
 //! The arguments that several commands share, and what they are to the driver.
 
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -120,7 +120,9 @@ pub fn path<'a>(argument: &'a Path, stdin_name: Option<&'a Path>) -> &'a Path {
 /// The bytes of standard input, up to just past the limit. Diagnostics call it `name`.
 fn stdin(name: &str) -> Result<Vec<u8>, Failure> {
     let mut bytes = Vec::new();
-    let read = io::stdin().take(read::LIMIT + 1).read_to_end(&mut bytes);
+    let read = shadelog_native::stdin()
+        .take(read::LIMIT + 1)
+        .read_to_end(&mut bytes);
     read.map_err(|error| read::unreadable(name, &error))?;
     Ok(bytes)
 }

@@ -1,8 +1,10 @@
 //! A bar on standard error, if that is a terminal, once a run has proved slow.
 
-use std::io::{self, IsTerminal};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use shadelog_native::Stream;
+use web_time::Instant;
 
 use crate::terminal;
 
@@ -21,7 +23,7 @@ impl Progress {
     pub fn new(files: usize) -> Self {
         Self {
             files,
-            started: (files > 1 && io::stderr().is_terminal()).then(Instant::now),
+            started: (files > 1 && Stream::Error.is_terminal()).then(Instant::now),
             is_drawn: AtomicBool::new(false),
         }
     }

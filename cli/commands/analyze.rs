@@ -95,8 +95,7 @@ pub fn run(args: Args) -> Outcome {
         }
         Ok(())
     });
-    // The process ends here, which frees these faster than dropping them does.
-    std::mem::forget((run, workspace));
+    shadelog_native::leave((run, workspace));
     Ok(status)
 }
 

@@ -17,6 +17,13 @@ pub struct Args {
     levels: Levels,
 }
 
+#[cfg(not(target_family = "wasm"))]
 pub fn run(args: Args) -> Outcome {
     crate::lsp::serve(args.options, args.levels)
+}
+
+#[cfg(target_family = "wasm")]
+pub fn run(_: Args) -> Outcome {
+    let message = "the language server is only in the native `shadelog`, not in the npm package";
+    Err(shadelog_driver::outcome::Failure::message(message))
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use shadelog_driver::analysis::{self, Subject, Timings};
 use shadelog_driver::diagnostic::Diagnostic;
 use shadelog_driver::expectations::Expectations;
+use shadelog_driver::files::{FileSystem, Kind};
 use shadelog_driver::input::{self, Document, Exclude, Form, Input, Provenance};
 use shadelog_driver::outcome::{Failure, Outcome, Status};
 use shadelog_driver::project::{self, Levels, Workspace};
@@ -129,7 +130,8 @@ fn check(
 /// The rule file beside `shader` that has its name.
 fn namesake(shader: &Path) -> Option<PathBuf> {
     let named = |extension| shader.with_file_name(format!("{}.{extension}", stem(shader)));
-    ["dl", "DL"].map(named).into_iter().find(|it| it.is_file())
+    let is_file = |path: &PathBuf| Disk.metadata(path).is_ok_and(|it| it.kind == Kind::File);
+    ["dl", "DL"].map(named).into_iter().find(is_file)
 }
 
 /// A file's name up to its first dot, which may name a lint.

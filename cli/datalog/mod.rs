@@ -1,7 +1,6 @@
 //! Plain Datalog programs, whose rows come from files rather than from a shader.
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use shadelog_datalog::{Database, Direction, Directive, Layer, Program, Relation, Source, compile};
@@ -10,7 +9,7 @@ use shadelog_driver::files::read;
 use shadelog_driver::outcome::Failure;
 pub use shadelog_driver::table::{Layout, failure};
 use shadelog_driver::text::escape;
-use shadelog_native::Disk;
+use shadelog_native::{Disk, Stream, stdin};
 use shadelog_rules::Places;
 
 use crate::terminal;
@@ -66,12 +65,14 @@ pub fn open<'p>(
 fn read_input(database: &mut Database, input: &Directive, folder: &Path) -> Result<(), Failure> {
     let layout = Layout::of(input).map_err(|error| failure(database.program(), *error))?;
     let Some(file) = &layout.file else {
-        return layout.read("<stdin>", &mut io::stdin(), input.relation, database);
+        return layout.read("<stdin>", &mut stdin(), input.relation, database);
     };
     let path = folder.join(file);
     let name = path.to_string_lossy();
     read::length(&Disk, &path, &name)?;
-    let mut file = File::open(&path).map_err(|error| read::unreadable(&name, &error))?;
+    let mut file = Disk
+        .open(&path)
+        .map_err(|error| read::unreadable(&name, &error))?;
     layout.read(&name, &mut file, input.relation, database)
 }
 
@@ -82,7 +83,7 @@ pub fn print(
     relation: Relation,
     database: &Database,
 ) -> io::Result<()> {
-    if !io::stdout().is_terminal() {
+    if !Stream::Output.is_terminal() {
         return layout.write(out, relation, database);
     }
     let mut rows = Vec::new();

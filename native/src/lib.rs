@@ -1,7 +1,17 @@
-//! What the driver needs of an operating system: files and threads.
+//! What the driver and the commands need of a machine: files, threads and the standard streams.
+//!
+//! `os` has them from an operating system. `javascript` gives the same items in WebAssembly.
 
-mod disk;
-mod threads;
+#[cfg_attr(target_family = "wasm", path = "javascript/mod.rs")]
+mod os;
 
-pub use disk::Disk;
-pub use threads::{Threads, thread_count};
+pub use os::*;
+
+/// A standard stream that is written to.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    /// Standard output.
+    Output = 1,
+    /// Standard error.
+    Error = 2,
+}

@@ -1,6 +1,6 @@
 //! Computes strata on demand, each semi-naively.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::budget::Halt;
 use super::{Database, Stopped};

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::{Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use shadelog_datalog::Database;
+use web_time::Instant;
 
 use crate::memo::lock;
 use crate::text::escape;
@@ -52,7 +53,6 @@ impl Timings {
 
     /// Does `work`, and charges it to `phase`.
     pub fn time<T>(&self, phase: Phase, work: impl FnOnce() -> T) -> T {
-        // Not every platform has a clock.
         let started = self.is_enabled().then(Instant::now);
         let result = work();
         if let Some((started, mut totals)) = started.zip(self.totals()) {

@@ -9,6 +9,13 @@ use shadelog_driver::files::{Entry, FileSystem, Kind, Metadata};
 /// The real file system.
 pub struct Disk;
 
+impl Disk {
+    /// The file at `path`, to be read piece by piece.
+    pub fn open(&self, path: &Path) -> io::Result<impl Read + Send + use<>> {
+        File::open(path)
+    }
+}
+
 impl FileSystem for Disk {
     fn real_path(&self, path: &Path) -> PathBuf {
         let path = Path::new(".").join(path);
