@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use shadelog_driver::analysis::Subject;
 use shadelog_driver::explain::{Explainer, Topic};
+use shadelog_driver::files::{FileSystem, Kind};
 use shadelog_driver::input::Input;
 use shadelog_driver::outcome::Outcome;
 use shadelog_driver::project::{Workspace, rule_files_in};
@@ -54,7 +55,7 @@ impl Target {
         }
         let mut files = vec![self.input.clone()];
         for path in options.rules {
-            if path.is_dir() {
+            if Disk.metadata(&path).is_ok_and(|it| it.kind == Kind::Folder) {
                 files.extend(rule_files_in(&Disk, &path)?);
             } else {
                 files.push(path);
@@ -62,7 +63,7 @@ impl Target {
         }
         // The program may lie in a folder of `--rules`.
         let mut seen = HashSet::new();
-        files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+        files.retain(|file| seen.insert(Disk.real_path(file)));
         let program = datalog::load(&files, topic.query())?;
         let database = datalog::open(&program, &self.fact_dir, options.row_limit)?;
         ask(&mut Explainer::of_program(database))
