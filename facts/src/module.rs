@@ -1,6 +1,6 @@
 //! A lowered module: its facts, and the way back to what the user wrote.
 
-use crate::{Facts, InputError, Location, Node};
+use crate::{Facts, Function, InputError, Location, Node, Symbols};
 
 /// What a front end makes of its input.
 pub struct Module {
@@ -14,7 +14,21 @@ pub struct Module {
     pub errors: Vec<InputError>,
 }
 
+/// The model of a function would be larger than the limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TooLarge(pub Function);
+
 impl Module {
+    /// The rows of the model, which `facts` lacks. `symbols` must extend those of `facts`, and gains
+    /// what these rows need. From here on the module knows the places of the model's nodes.
+    pub fn model(&self, symbols: &mut Symbols) -> Result<Facts, TooLarge> {
+        let mut model = self.facts.sequel(std::mem::take(symbols));
+        let outcome = self.origin.model(&mut model);
+        *symbols = model.take_symbols();
+        self.facts.adopt_places(&mut model);
+        outcome.map(|()| model)
+    }
+
     /// The place of `node`, or `None` if a rule made the id up or the node is written nowhere.
     pub fn locate(&self, node: Node) -> Option<Location> {
         self.origin.locate(self.facts.anchor(node))
@@ -40,6 +54,11 @@ pub trait Origin: Send + Sync {
 
     /// The name of `node`, or its text cut to a few words.
     fn describe(&self, node: Node) -> Option<String>;
+
+    /// Writes the model of the module. Most runs never need it.
+    fn model(&self, _facts: &mut Facts) -> Result<(), TooLarge> {
+        Ok(())
+    }
 
     /// The file and line that `node` was compiled from, if the module records them.
     fn compiled_from(&self, _node: Node) -> Option<String> {

@@ -76,3 +76,10 @@ macro_rules! relations {
 }
 
 include!(concat!(env!("OUT_DIR"), "/schema.rs"));
+
+impl Relation {
+    /// The relations of the model, which are declared together.
+    pub fn of_model() -> &'static [Self] {
+        &Self::ALL[Self::Block as usize..=Self::BarrierMemory as usize]
+    }
+}

@@ -1,5 +1,7 @@
 //! The rows that a front end writes.
 
+use std::sync::OnceLock;
+
 use shadelog_datalog::push_row;
 
 use crate::schema::WORDS;
@@ -17,6 +19,8 @@ pub struct Facts {
     nodes: u32,
     /// The nodes that borrow another's place, in order of id.
     anchors: Vec<(Node, Node)>,
+    /// The same for the nodes of the model, once that is made.
+    later_anchors: OnceLock<Vec<(Node, Node)>>,
 }
 
 impl Facts {
@@ -35,7 +39,24 @@ impl Facts {
             symbols,
             nodes: 0,
             anchors: Vec::new(),
+            later_anchors: OnceLock::new(),
         }
+    }
+
+    /// An empty set of facts whose ids go on from these.
+    pub(crate) fn sequel(&self, symbols: Symbols) -> Self {
+        Self {
+            tables: Box::new([const { Vec::new() }; RELATIONS]),
+            symbols,
+            anchors: Vec::new(),
+            later_anchors: OnceLock::new(),
+            ..*self
+        }
+    }
+
+    /// Takes over the places of the nodes of a `sequel`. Every sequel has the same.
+    pub(crate) fn adopt_places(&self, sequel: &mut Self) {
+        _ = self.later_anchors.set(std::mem::take(&mut sequel.anchors));
     }
 
     /// Whether a rule reads `relation`. Ask before working hard for its rows.
@@ -73,8 +94,10 @@ impl Facts {
 
     /// The reserved node whose place `node` has.
     pub(crate) fn anchor(&self, mut node: Node) -> Node {
-        while let Ok(found) = self.anchors.binary_search_by_key(&node, |&(id, _)| id) {
-            node = self.anchors[found].1;
+        for anchors in self.later_anchors.get().into_iter().chain([&self.anchors]) {
+            while let Ok(found) = anchors.binary_search_by_key(&node, |&(id, _)| id) {
+                node = anchors[found].1;
+            }
         }
         node
     }

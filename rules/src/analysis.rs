@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 use std::fmt::Write;
+use std::sync::Arc;
 use std::thread;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadelog_datalog::{
     Database, Diagnostic, Fact, Reason, RelationId, Rule, Scaffold, Symbol, Type, Value,
 };
-use shadelog_facts::{InputError, Module, Node, Relation};
+use shadelog_facts::{InputError, Module, Node, Relation, TooLarge};
 
 use crate::story::{Narrator, value_in};
 use crate::{Detail, Lint, Places, Rules, Selection, Severity, Story, contract, template};
@@ -18,7 +19,7 @@ pub struct Analysis<'r> {
     pub(crate) rules: &'r Rules,
     pub(crate) database: Database<'r>,
     pub(crate) narrator: Narrator,
-    module: Module,
+    module: Arc<Module>,
     node: Type<'r>,
 }
 
@@ -52,6 +53,8 @@ impl<'r> Analysis<'r> {
             database.load(rules.id_of(relation), cells);
         }
         rules.load_inputs(selection, &mut database);
+        let module = Arc::new(module);
+        defer_model(rules, Arc::clone(&module), &mut database);
         Self {
             rules,
             database,
@@ -232,6 +235,21 @@ impl<'r> Analysis<'r> {
             value => plain(value),
         }
     }
+}
+
+/// Has the model of `module` made when a rule first needs one of its relations.
+fn defer_model<'r>(rules: &'r Rules, module: Arc<Module>, database: &mut Database<'r>) {
+    let relations = Relation::of_model().iter().map(|&it| rules.id_of(it));
+    database.defer(relations.collect(), move |symbols| {
+        let mut model = module.model(symbols).map_err(|TooLarge(function)| {
+            let name = module.describe(function.into());
+            format!("the data flow of `{name}` is too large to follow")
+        })?;
+        let tables = model.take_tables();
+        Ok(Vec::from_iter(
+            tables.map(|(it, cells)| (rules.id_of(it), cells)),
+        ))
+    });
 }
 
 /// The text of a rule's `@[message]`.

@@ -42,6 +42,9 @@ impl<'p> Database<'p> {
         if self.status[relation.index()] != Status::Pending {
             return Ok(());
         }
+        if self.program.data.relations[relation.0].is_input() {
+            return self.fetch(relation);
+        }
         if self.program.data.relations[relation.0].grows() {
             return self.attempting(|this| this.demand_all(this.stratum(relation)));
         }
@@ -81,6 +84,9 @@ impl<'p> Database<'p> {
                 Some(lower) if self.stratum(lower).constant.is_set() => self.compute(lower)?,
                 Some(lower) if self.program.data.relations[lower.0].grows() => {
                     self.compute(lower)?
+                }
+                Some(lower) if self.program.data.relations[lower.0].is_input() => {
+                    self.fetch(lower)?
                 }
                 Some(lower) => {
                     waiting.push((std::mem::replace(current, lower), task));

@@ -3,6 +3,7 @@
 mod access;
 mod budget;
 mod bulk;
+mod deferred;
 mod demand;
 mod equivalence;
 mod failure;
@@ -71,6 +72,7 @@ pub struct Database<'p> {
     patterns: functions::Patterns,
     provers: proof::Provers,
     demands: demand::Demands,
+    deferred: Option<deferred::Deferred<'p>>,
     bulk: bulk::Bulk,
     budget: Budget,
     /// The strata that were given up, and why.
@@ -133,6 +135,7 @@ impl<'p> Database<'p> {
             patterns: functions::Patterns::default(),
             provers: scaffold.provers,
             demands: demand::Demands::default(),
+            deferred: None,
             bulk: bulk::Bulk::default(),
             budget: Budget::default(),
             failures: FxHashMap::default(),

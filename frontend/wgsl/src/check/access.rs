@@ -14,7 +14,7 @@ use crate::syntax::ast::{ExprId, ExprKind};
 const LETTERS: &[u8; 8] = b"xyzwrgba";
 
 /// The lane that a letter of a swizzle picks.
-fn lane(letter: u8) -> Option<usize> {
+pub(crate) fn lane(letter: u8) -> Option<usize> {
     Some(LETTERS.iter().position(|&known| known == letter)? % 4)
 }
 

@@ -28,6 +28,7 @@ impl ExprInfo {
             value,
             function: None,
             view: None,
+            becomes: None,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Resolves names, gives each expression a type, evaluates constants and works out behaviours.
 //! It goes on after every fault, and gives a program together with what is wrong with it.
 
-mod access;
+pub(crate) mod access;
 pub(crate) mod attributes;
 pub(crate) mod builtins;
 mod calls;

@@ -8,7 +8,7 @@ use shadelog_flow::Behaviors;
 use super::builtins::Effect;
 use super::constants::{ValueId, Values};
 use super::misfit::Misfit;
-use super::types::{TypeId, Types};
+use super::types::{Scalar, TypeId, Types};
 use crate::arena::{Arena, Id};
 use crate::span::SourceMap;
 use crate::syntax::ast::*;
@@ -105,6 +105,8 @@ pub(crate) struct ExprInfo {
     /// For a reference or a pointer, the memory.
     pub view: Option<View>,
     pub class: Class,
+    /// For an abstract constant, the scalar that its user converts it to.
+    pub becomes: Option<Scalar>,
 }
 
 impl ExprInfo {

@@ -1,6 +1,6 @@
 //! The way back from a node to its text.
 
-use shadelog_facts::{Location, Node, Origin};
+use shadelog_facts::{Facts, Location, Node, Origin, TooLarge};
 
 use super::nodes::{Nodes, Thing};
 use crate::check::program::Program;
@@ -44,6 +44,10 @@ impl Origin for Places {
         let mut location = self.program.sources.locate(self.span(node)?);
         location.span.end = location.span.start + location.text().trim_end().len();
         Some(location)
+    }
+
+    fn model(&self, facts: &mut Facts) -> Result<(), TooLarge> {
+        super::model::lower(&self.program, &self.nodes, facts)
     }
 
     fn describe(&self, node: Node) -> Option<String> {

@@ -35,6 +35,25 @@ pub(crate) enum Value {
     Zero,
 }
 
+impl Value {
+    /// A scalar of the type `from` as one of the type `to`, if that holds it.
+    pub fn converted(self, from: Scalar, to: Scalar) -> Option<Self> {
+        match self {
+            _ if from == to => Some(self),
+            Self::Composite { .. } | Self::Zero => None,
+            _ => Arithmetic(to).convert(self, from).ok(),
+        }
+    }
+
+    /// Whether the two are equal, in the sign of a zero too.
+    pub fn is_identical(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits(),
+            _ => self == other,
+        }
+    }
+}
+
 /// An operation that has no result.
 pub(crate) struct Failed {
     pub failure: Failure,
