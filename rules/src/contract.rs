@@ -10,7 +10,7 @@ use shadelog_datalog::{
 use crate::severity::Severity;
 use crate::template::{Piece, pieces};
 
-const ON_DECLARATIONS: &[&str] = &["lint", "public", "quiet", "demand"];
+const ON_DECLARATIONS: &[&str] = &["lint", "public", "quiet", "demand", "given"];
 const ON_RULES: &[&str] = &["message", "note", "help", "ask"];
 const LINT_KEYS: [&str; 9] = [
     "severity",

@@ -27,6 +27,8 @@ pub struct Clause<'s> {
     pub written: usize,
     /// A query has none until its types are known.
     pub head: Option<Part>,
+    /// The columns of the head that its readers give.
+    pub given: u64,
     /// The atoms of `@[ask]`, each with the position of its annotation.
     pub asks: Vec<(usize, Part)>,
 }

@@ -25,6 +25,7 @@ impl RelationData {
             triggers,
             extent: Default::default(),
             modes: List::default(),
+            given: Default::default(),
         }
     }
 }

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::alternatives::Condition;
 use super::clause::{Clause, Part};
 use crate::Diagnostic;
+use crate::demand::select;
 use crate::operator::Operator;
 use crate::program::{LiteralKind, Operand};
 use crate::syntax::ast::{Kind, Term};
@@ -57,6 +58,11 @@ fn bound_variables(clause: &Clause) -> Vec<bool> {
         .iter()
         .map(|it| it.fixed.is_some())
         .collect();
+    let given = clause.head.iter();
+    let given = given.flat_map(|head| select(clause.given, &head.operands));
+    for variable in given.filter_map(|(operand, _)| operand.variable()) {
+        bound[variable] = true;
+    }
     ground(&clause.body, &mut bound);
     bound
 }

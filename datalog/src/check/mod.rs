@@ -90,6 +90,7 @@ pub fn extend(
     checker.declare_types(&items);
     checker.declare_constants(&items);
     checker.declare_relations(&items);
+    demand::mark_given(&mut checker.program, base);
     checker.check_rules(&items);
     checker.report_stray_annotations();
     let Checker {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::alternatives::{Condition, Conjunction, alternatives};
 use super::clause::{Clause, Draft, Fixed, Part};
@@ -138,6 +138,20 @@ impl<'s> Checker<'s> {
             check_grounding(&clause, &mut self.diagnostics);
         }
         (!self.has_error_since(before)).then_some(clause)
+    }
+
+    /// The variables of `head` that get their values from its readers.
+    pub(super) fn given_names(&mut self, head: &Atom<'s>) -> FxHashSet<&'s str> {
+        let relation = self
+            .relations
+            .resolve(head.name, &self.scope, &mut Vec::new());
+        let given = relation.map_or(0, |it| self.program.data.relations[it].given.bits());
+        let mut names = FxHashSet::default();
+        let columns = head.arguments.iter().zip(0..u64::BITS);
+        for (argument, _) in columns.filter(|(_, column)| given >> column & 1 == 1) {
+            argument.variables(false, &mut |name| _ = names.insert(name.text));
+        }
+        names
     }
 
     pub(super) fn add(&mut self, draft: Draft<'s>) {

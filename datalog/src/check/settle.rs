@@ -18,7 +18,7 @@ impl<'s> Checker<'s> {
         } = draft;
         self.fold(&mut clause);
         let Some(head) = &clause.head else { return };
-        if stated && clause.body.is_empty() {
+        if stated && clause.body.is_empty() && clause.given == 0 {
             let cells = head
                 .variables()
                 .filter_map(|it| clause.variables[it].constant());

@@ -179,7 +179,7 @@ fn is_constant(data: &Data, members: &[RelationId], edges: &[Vec<Edge>]) -> bool
         let relation = &data.relations[member.0];
         let mut rules = data.rules[relation.rules].iter();
         data.files[relation.span.file].layer == Layer::BuiltIn
-            && !(relation.is_input() || relation.equivalence.is_set())
+            && !(relation.is_input() || relation.equivalence.is_set() || relation.is_given())
             && edges[member.index()].iter().all(reads_constant)
             && rules.all(|rule| data.literals[rule.body].iter().all(is_plain))
     })

@@ -29,7 +29,12 @@ pub(super) fn calls(data: &Data, rule: &RuleData, given: u64) -> Vec<Call> {
         before: Vec::new(),
         calls: Vec::new(),
     };
-    walk.learn(select(given, &data.operands[rule.arguments]), Known::Asked);
+    // The rules of a given relation compute with its keys, and see to it themselves that those end.
+    let keys = match data.relations[rule.head.0].is_given() {
+        true => Known::Found,
+        false => Known::Asked,
+    };
+    walk.learn(select(given, &data.operands[rule.arguments]), keys);
     walk.body(rule.body);
     walk.calls
 }

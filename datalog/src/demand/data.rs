@@ -18,9 +18,15 @@ pub(crate) enum Extent {
 }
 
 records! {
+    /// A set of columns.
+    #[derive(Default)]
+    struct Columns {
+        halves: [u32; 2],
+    }
+
     /// A way to ask for rows: by their values in some columns.
     struct Mode {
-        columns: [u32; 2],
+        columns: Columns,
         /// The values that have been asked for.
         keys: RelationId,
     }
@@ -64,15 +70,27 @@ records! {
     }
 }
 
+impl Columns {
+    pub fn new(bits: u64) -> Self {
+        let halves = [bits as u32, (bits >> 32) as u32];
+        Self { halves }
+    }
+
+    /// A bit for each column.
+    pub fn bits(self) -> u64 {
+        u64::from(self.halves[1]) << 32 | u64::from(self.halves[0])
+    }
+}
+
 impl Mode {
     pub fn new(columns: u64, keys: RelationId) -> Self {
-        let columns = [columns as u32, (columns >> 32) as u32];
+        let columns = Columns::new(columns);
         Self { columns, keys }
     }
 
     /// A bit for each of its columns.
     pub fn columns(self) -> u64 {
-        u64::from(self.columns[1]) << 32 | u64::from(self.columns[0])
+        self.columns.bits()
     }
 }
 
@@ -100,5 +118,10 @@ impl RelationData {
     /// Whether it may gain rows after a rule of a higher stratum has read it.
     pub fn grows(&self) -> bool {
         self.extent != Extent::Whole
+    }
+
+    /// Whether its rules leave some columns to its readers, so that it cannot be computed whole.
+    pub fn is_given(&self) -> bool {
+        self.given.bits() != 0
     }
 }

@@ -14,11 +14,13 @@
 mod calls;
 mod closure;
 mod data;
+mod given;
 mod modes;
 mod rewrite;
 
 pub(crate) use calls::atoms;
-pub(crate) use data::{Extent, Firing, Mode, Request, Schedule, select};
+pub(crate) use data::{Columns, Extent, Firing, Mode, Request, Schedule, select};
+pub(crate) use given::mark_given;
 
 use crate::program::{Data, List, LiteralKind, RelationId};
 use crate::{Diagnostic, Program, limits, plan};
@@ -46,6 +48,7 @@ pub(crate) fn plan(program: &mut Program, base: &Program) -> Result<(), Box<Diag
             && below < limits::DEMAND_DEPTH
             && can_be_partial(data, stratum);
         data.strata.edit()[stratum].demand.depth = below + u32::from(is_on_demand);
+        given::check_stratum(rewriter.program, &members, is_on_demand)?;
         if is_on_demand {
             jobs.push((stratum, rewriter.on_demand(stratum, &members, &modes)?));
         } else if below > 0 {

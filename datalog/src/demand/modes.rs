@@ -1,9 +1,12 @@
-//! Reads `@[demand]`.
+//! Reads `@[demand]` and `@[given]`.
 
 use crate::{Annotation, ArgumentKind, Diagnostic, Relation};
 
 /// The sets of columns by which `relation` can be asked for, the preferred first.
 pub(super) fn declared(relation: Relation) -> Result<Vec<u64>, Box<Diagnostic>> {
+    if let Some(columns) = given(relation)? {
+        return Ok(vec![columns]);
+    }
     let mut modes = Vec::new();
     for annotation in relation.annotations().filter(|it| it.key() == "demand") {
         let each_alone = 0..relation.columns().len();
@@ -20,8 +23,20 @@ pub(super) fn declared(relation: Relation) -> Result<Vec<u64>, Box<Diagnostic>> 
     Ok(modes)
 }
 
+/// The columns that the readers of `relation` give it.
+pub(super) fn given(relation: Relation) -> Result<Option<u64>, Box<Diagnostic>> {
+    let Some(annotation) = relation.annotation("given") else {
+        return Ok(None);
+    };
+    match columns(relation, annotation)? {
+        0 => Err(Diagnostic::error(annotation.span(), "expected `@[given(column, …)]`").into()),
+        columns => Ok(Some(columns)),
+    }
+}
+
 fn columns(relation: Relation, annotation: Annotation) -> Result<u64, Box<Diagnostic>> {
-    let malformed = |span| Diagnostic::error(span, "expected `@[demand(column, …)]`");
+    let key = annotation.key();
+    let malformed = |span| Diagnostic::error(span, format!("expected `@[{key}(column, …)]`"));
     if !annotation.is_readable() {
         return Err(malformed(annotation.span()).into());
     }

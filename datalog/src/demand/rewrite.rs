@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::calls::{Call, atoms, calls};
 use super::closure::Closure;
-use super::data::{Extent, Mode, Request, select};
+use super::data::{Columns, Extent, Mode, Request, select};
+use super::given::check_calls;
 use crate::operator::Operator;
 use crate::program::{
     List, Literal, LiteralKind, Operand, RelationData, RelationId, RuleData, RuleId,
@@ -57,6 +58,7 @@ impl<'p> Rewriter<'p> {
         {
             let rule = self.program.data.rules[id.0];
             let mut calls = calls(&self.program.data, &rule, 0);
+            check_calls(self.program, &calls)?;
             calls.retain(|call| call.columns != 0);
             let mut once = Vec::new();
             for call in &calls {
@@ -95,7 +97,9 @@ impl<'p> Rewriter<'p> {
         let everything = self.add_keys(members[0], 0, stratum as u32);
         for (&member, modes) in members.iter().zip(modes) {
             self.keys.insert((member, 0), everything);
-            self.needed.push((member, Mode::new(0, everything)));
+            if !self.program.data.relations[member.0].is_given() {
+                self.needed.push((member, Mode::new(0, everything)));
+            }
             let mode = |&columns: &u64| Mode::new(columns, self.keys_of(member, columns));
             let modes: Vec<_> = modes.iter().map(mode).collect();
             let data = &mut self.program.data;
@@ -150,6 +154,7 @@ impl<'p> Rewriter<'p> {
         };
 
         let mut calls = calls(&self.program.data, &rule, mode.columns());
+        check_calls(self.program, &calls)?;
         let mut requests = Vec::new();
         for call in &calls {
             let atom = self.program.data.literals[call.literal];
@@ -268,6 +273,7 @@ impl<'p> Rewriter<'p> {
             name,
             stratum,
             extent: Extent::Keys,
+            given: Columns::new(if of.is_given() { u64::MAX } else { 0 }),
             ..RelationData::new(of.span, data.columns.add(columns))
         }]);
         RelationId(added.indices().start)

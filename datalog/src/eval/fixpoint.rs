@@ -39,7 +39,10 @@ impl<'p> Database<'p> {
     /// Gives `relation` all of its rows, computing only what that takes. After an error, the
     /// relations that do not need the stopped rule can still be computed.
     pub fn compute(&mut self, relation: RelationId) -> Result<(), Stopped> {
-        if self.status[relation.index()] != Status::Pending {
+        // A given relation has only the rows that were asked for.
+        if self.status[relation.index()] != Status::Pending
+            || self.program.data.relations[relation.0].is_given()
+        {
             return Ok(());
         }
         if self.program.data.relations[relation.0].is_input() {

@@ -147,6 +147,10 @@ impl Database<'_> {
     pub fn why_not(&mut self, pattern: &Pattern) -> Result<Vec<Attempt>, Stopped> {
         self.compute_for(pattern.relation, &pattern.cells)?;
         let mut attempts = Vec::new();
+        let given = self.program.data.relations[pattern.relation.0].given;
+        if demand::select(given.bits(), &pattern.cells).any(|cell| cell.is_none()) {
+            return Ok(attempts);
+        }
         for rule in self
             .program
             .relation(pattern.relation)

@@ -24,7 +24,12 @@ pub(crate) fn plan_all(program: &mut Program, base: &Program) -> Result<(), Box<
     for id in (base.data.rules.len() as u32..program.data.rules.len() as u32).map(RuleId) {
         let data = &program.data;
         let rule = &data.rules[id.0];
-        let stratum = data.relations[rule.head.0].stratum;
+        let head = &data.relations[rule.head.0];
+        // As written, such a rule only proves rows.
+        if head.is_given() && head.rules.indices().contains(&id.0) {
+            continue;
+        }
+        let stratum = head.stratum;
         let recursive: Vec<_> = (0..)
             .zip(&data.literals[rule.body])
             .filter(|(_, atom)| {

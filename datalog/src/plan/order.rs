@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::Register;
 use super::emit::{Emitter, Goal, Way};
+use crate::demand::select;
 use crate::operator::Operator;
 use crate::program::{Literal, LiteralKind, Operand, Primitive};
 
@@ -30,6 +31,9 @@ enum Rank {
         numbers: Reverse<usize>,
         symbols: Reverse<usize>,
     },
+    /// A `@[given]` relation or its keys, by the number of values known, while some that it was given
+    /// are not. Many rows may share those that are.
+    Unasked(Reverse<usize>),
     /// The terms that have a known field, which then lead to the atom that holds them.
     Field,
     /// One that has to come before its guards, to avoid a cross product.
@@ -194,6 +198,9 @@ impl<'p> Emitter<'p, '_> {
         }
         if ids + numbers + symbols == 0 {
             return Rank::Product;
+        }
+        if select(relation.given.bits(), operands).any(|operand| self.is_free(operand)) {
+            return Rank::Unasked(Reverse(ids + numbers + symbols));
         }
         let recursive = !self.is_derived() && self.is_recursive(atom);
         Rank::Join {

@@ -3,7 +3,7 @@
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
 use super::{List, Text, pools, records};
-use crate::demand::{Extent, Firing, Mode, Request, Schedule};
+use crate::demand::{Columns, Extent, Firing, Mode, Request, Schedule};
 use crate::operator::Operator;
 use crate::plan::Step;
 use crate::{Layer, Span};
@@ -101,6 +101,8 @@ records! {
         extent: Extent,
         /// The ways in which other strata can ask for its rows, if it is on demand.
         modes: List<Mode>,
+        /// The columns of its `@[given]`. The keys of such a relation have all of theirs.
+        given: Columns,
     }
 
     struct ColumnData {

@@ -6,6 +6,7 @@ mod demand;
 mod errors;
 mod evaluation;
 mod failures;
+mod given;
 mod limits;
 mod meaning;
 mod names;

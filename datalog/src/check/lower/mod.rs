@@ -75,7 +75,8 @@ impl<'c, 's> Lowering<'c, 's> {
         body: &[Condition<'_, 's>],
         asks: &[(usize, &Atom<'s>)],
     ) -> Option<Clause<'s>> {
-        let mut this = Self::new(checker, grounded_names(body, FxHashSet::default()));
+        let given = head.map_or_else(FxHashSet::default, |head| checker.given_names(head));
+        let mut this = Self::new(checker, grounded_names(body, given));
         let arguments = head.iter().flat_map(|head| &head.arguments);
         this.declare_new(arguments.chain(body.iter().map(|condition| condition.term)));
         this.clause
@@ -171,7 +172,15 @@ impl<'c, 's> Lowering<'c, 's> {
     }
 
     fn head(&mut self, head: &Atom<'s>) -> Option<Part> {
-        let part = self.atom(LiteralKind::Atom, head)?;
+        let mut part = self.atom(LiteralKind::Atom, head)?;
+        self.clause.given = self.checker.program.data.relations[part.relation.0]
+            .given
+            .bits();
+        for (column, (operand, span)) in part.operands.iter_mut().enumerate() {
+            if *operand == Operand::ANY && self.clause.given >> column & 1 == 1 {
+                *operand = self.variable("", *span);
+            }
+        }
         let columns = self.checker.program.relation(part.relation).columns();
         // An argument in error has no value either.
         let open = columns
