@@ -5,7 +5,7 @@ use shadelog_facts::InputError;
 use crate::span::{SourceMap, Span};
 
 /// An [`InputError`] whose places are still spans.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Fault {
     pub span: Span,
     /// The text that the parser dropped to go on.
@@ -35,6 +35,11 @@ impl Fault {
         let message =
             format!("the module has more than {most} errors, and the others are not shown");
         Self::new(span, message)
+    }
+
+    /// `what` ends in its verb, as "blocks are" does.
+    pub fn too_deep(span: Span, what: &str, limit: u32) -> Self {
+        Self::new(span, format!("{what} nested more than {limit} levels deep")).fatal()
     }
 
     pub fn fatal(self) -> Self {

@@ -3,7 +3,7 @@
 /// Tokens in a module and its imports. A 200 kB shader has about 50,000.
 pub(crate) const TOKENS: usize = 5_000_000;
 
-/// Levels of an expression. Each operator of a long sum is one. Tint allows 512.
+/// Levels of an expression. Each operator of a long sum is one, as is a pair of parentheses. Tint allows 512.
 pub(crate) const EXPRESSION_DEPTH: u32 = 10_000;
 
 /// Levels of statements within statements. An `else if` adds none. Tint allows 127.

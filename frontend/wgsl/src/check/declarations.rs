@@ -54,7 +54,7 @@ impl Checker<'_> {
             }
             None if self.pending.len() >= limits::DECLARATION_DEPTH as usize => {
                 let what = "declarations that need each other are";
-                self.too_deep(span, what, limits::DECLARATION_DEPTH);
+                self.report(Fault::too_deep(span, what, limits::DECLARATION_DEPTH));
                 return Err(Stop::Reported);
             }
             None => {}

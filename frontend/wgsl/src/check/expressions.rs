@@ -114,7 +114,7 @@ impl Checker<'_> {
             }));
         };
         let start = self.out.ast.exprs[id].span.start;
-        self.too_deep(Span::new(start, start), what, limit);
+        self.report(Fault::too_deep(Span::new(start, start), what, limit));
         None
     }
 

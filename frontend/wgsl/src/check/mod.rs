@@ -228,13 +228,6 @@ impl<'a> Checker<'a> {
         self.has_room() && !self.reported.contains(&span)
     }
 
-    #[cold]
-    fn too_deep(&mut self, span: Span, what: &str, limit: u32) {
-        self.report(
-            Fault::new(span, format!("{what} nested more than {limit} levels deep")).fatal(),
-        );
-    }
-
     /// Runs one level of recursion, which leaves the context as it found it.
     #[inline]
     fn nested<T>(&mut self, level: impl FnOnce(&mut Self) -> T) -> T {

@@ -9,7 +9,6 @@ use super::program::Holder;
 use super::types::Scalar;
 use crate::arena::List;
 use crate::fault::Fault;
-use crate::limits;
 use crate::span::Span;
 use crate::syntax::ast::{Attribute, Case, ExprId, ForHeader, Stmt, StmtId, StmtKind};
 
@@ -17,16 +16,9 @@ impl Checker<'_> {
     pub(super) fn statement(&mut self, id: StmtId) -> Behaviors {
         let behaviors = self.nested(|this| {
             let Stmt {
-                kind,
-                attributes,
-                span,
+                kind, attributes, ..
             } = this.out.ast.stmts[id];
             this.cx.statement_depth += u32::from(matches!(kind, StmtKind::Block(_)));
-            if this.cx.statement_depth > limits::STATEMENT_DEPTH {
-                let brace = Span::new(span.start, span.start + 1);
-                this.too_deep(brace, "blocks are", limits::STATEMENT_DEPTH);
-                return Behaviors::NEXT;
-            }
             this.decorations(id, attributes);
             this.behaviors(id, kind)
         });

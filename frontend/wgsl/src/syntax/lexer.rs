@@ -12,6 +12,9 @@ use crate::span::Span;
 
 pub(super) type Spanned = (u32, Token, u32);
 
+/// Tokens that the parser is given at a time. They stay in the nearest cache.
+const BATCH: usize = 128;
+
 /// Whether each byte is an ASCII letter, digit or underscore.
 const IN_WORD: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0_u8);
@@ -30,29 +33,14 @@ pub(crate) struct Lexer<'a> {
     facts: &'a mut Facts,
     /// Tokens wait here until no `<` among them is undecided.
     buffer: Vec<Spanned>,
-    served: usize,
     /// Each undecided `<`: its place in `buffer`, and the depth of brackets around it.
     candidates: Vec<(usize, u32)>,
     depth: u32,
     pub tokens: usize,
     /// The `// shadelog:` comments.
     pub comments: Vec<Span>,
-}
-
-impl Iterator for Lexer<'_> {
-    type Item = Result<Spanned, Box<Fault>>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.served == self.buffer.len()
-            && let Err(fault) = self.refill()
-        {
-            return Some(Err(fault));
-        }
-        let token = *self.buffer.get(self.served)?;
-        self.served += 1;
-        Some(Ok(token))
-    }
+    /// What has ended the reading early.
+    pub fault: Option<Box<Fault>>,
 }
 
 impl<'a> Lexer<'a> {
@@ -65,7 +53,7 @@ impl<'a> Lexer<'a> {
             at: 0,
             facts,
             buffer,
-            served: 0,
+            fault: None,
             candidates,
             depth: 0,
             tokens,
@@ -73,10 +61,23 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Reads to the end of a statement, so that an error before it is reported first.
-    fn refill(&mut self) -> Result<(), Box<Fault>> {
-        self.buffer.clear();
-        self.served = 0;
+    /// Adds the next few statements to `tokens`.
+    pub fn read(&mut self, tokens: &mut Vec<Spanned>) {
+        if self.fault.is_none() {
+            std::mem::swap(&mut self.buffer, tokens);
+            self.fault = self.fill(self.buffer.len() + BATCH).err();
+            std::mem::swap(&mut self.buffer, tokens);
+        }
+    }
+
+    /// The tokens up to the end, or up to a fault.
+    pub fn all(&mut self) -> Vec<Spanned> {
+        self.fault = self.fill(usize::MAX).err();
+        std::mem::take(&mut self.buffer)
+    }
+
+    /// Reads until there are `enough` tokens, and no `<` among them is undecided.
+    fn fill(&mut self, enough: usize) -> Result<(), Box<Fault>> {
         loop {
             self.skip()?;
             let start = self.at;
@@ -91,7 +92,7 @@ impl<'a> Lexer<'a> {
                 let message = format!("the module has more than {} tokens", limits::TOKENS);
                 return Err(Fault::new(span, message).fatal().into());
             }
-            if matches!(token, Token::Semicolon | Token::OpenBrace) {
+            if self.buffer.len() >= enough && matches!(token, Token::Semicolon | Token::OpenBrace) {
                 return Ok(());
             }
         }

@@ -7,15 +7,10 @@ mod errors;
 pub(crate) mod holes;
 mod lexer;
 pub(crate) mod operator;
+mod parser;
 mod recovery;
 mod token;
 pub(crate) mod trivia;
-
-lalrpop_util::lalrpop_mod!(
-    #[allow(clippy::all)]
-    grammar,
-    "/syntax/grammar.rs"
-);
 
 use shadelog_facts::{Facts, HOLE, Symbol};
 
@@ -25,7 +20,8 @@ use ast::{Ast, Unit};
 use builder::Builder;
 use conditions::Conditions;
 use holes::Holes;
-use lexer::{Lexer, Spanned};
+use lexer::Lexer;
+use parser::Tokens;
 use token::Token;
 
 /// Parses `source`, which starts at the offset `base`, into `ast`. Only text that cannot be read to
@@ -41,7 +37,7 @@ pub(crate) fn parse(
     ast.exprs.reserve(source.len() / 8);
     ast.stmts.reserve(source.len() / 48);
     facts.expect_symbols(source.len().min(1 << 20) / 64);
-    let parser = Parser {
+    let file = File {
         source,
         base,
         host,
@@ -51,38 +47,40 @@ pub(crate) fn parse(
     let (earlier, breaches) = (ast.tokens, ast.breaches.len());
     let mut lexer = Lexer::new(source, base, facts, earlier);
     let has_holes = source.contains(HOLE);
-    if !has_holes && let Ok(unit) = parser.run(ast, &mut lexer) {
+    if !has_holes
+        && let Ok(unit) = file.parse(ast, &mut |next| lexer.read(next))
+        && lexer.fault.is_none()
+    {
         ast.tokens = lexer.tokens;
         let comments = lexer.comments;
         return Ok(Unit { comments, ..unit });
     }
     ast.breaches.truncate(breaches);
     let mut lexer = Lexer::new(source, base, facts, earlier);
-    let tokens = lexer.by_ref().collect::<Result<_, _>>();
-    let tokens = tokens.map_err(|fault| vec![*fault])?;
+    let tokens = lexer.all();
+    if let Some(fault) = lexer.fault {
+        return Err(vec![*fault]);
+    }
     let (count, comments) = (lexer.tokens, lexer.comments);
     let (tokens, mut holes) = match has_holes {
         true => holes::rewrite(tokens, (source, base), facts),
         false => (tokens, Holes::default()),
     };
-    let run =
-        |ast: &mut Ast, tokens: &mut dyn Iterator<Item = Spanned>| parser.run(ast, tokens.map(Ok));
-    let probe =
-        |tokens: &mut dyn Iterator<Item = Spanned>| run(&mut Ast::default(), tokens).map(drop);
+    let probe = |tokens: Tokens| file.parse(&mut Ast::default(), tokens).map(drop);
     let is_excused = |fault: &Fault| has_holes && holes::excuses(fault, (source, base));
-    let (tokens, mut faults) = recovery::repair(tokens, (source, base), probe, is_excused)?;
+    let (mut tokens, mut faults) = recovery::repair(tokens, (source, base), probe, is_excused)?;
     for fault in faults.extract_if(.., |fault| is_excused(fault)) {
         holes.dropped.push(fault.skipped.unwrap_or(fault.span));
         (holes.may_declare, holes.may_name_anything) = (true, true);
     }
-    let unit = run(ast, &mut tokens.into_iter());
-    let mut unit = unit.map_err(|error| vec![errors::explain(error, source, base)])?;
+    let unit = file.parse(ast, &mut |next| next.append(&mut tokens));
+    let mut unit = unit.map_err(|error| vec![errors::explain(&error, source, base)])?;
     (ast.tokens, unit.comments, unit.holes) = (count, comments, holes);
     unit.faults.extend(faults);
     Ok(unit)
 }
 
-struct Parser<'a> {
+struct File<'a> {
     source: &'a str,
     base: u32,
     host: &'a dyn Host,
@@ -91,13 +89,9 @@ struct Parser<'a> {
     diagnostic: Symbol,
 }
 
-impl Parser<'_> {
+impl File<'_> {
     /// Parses up to the first token that the grammar has no place for.
-    fn run(
-        &self,
-        ast: &mut Ast,
-        tokens: impl Iterator<Item = Result<Spanned, Box<Fault>>>,
-    ) -> Result<Unit, recovery::Error> {
+    fn parse(&self, ast: &mut Ast, tokens: Tokens) -> Result<Unit, errors::Error> {
         let conditions = Conditions {
             host: self.host,
             source: self.source,
@@ -106,8 +100,7 @@ impl Parser<'_> {
             disabled: Vec::new(),
             faults: Vec::new(),
         };
-        let mut builder = Builder::new(ast, conditions, self.diagnostic);
-        grammar::UnitParser::new().parse(&mut builder, tokens)?;
+        let builder = parser::parse(Builder::new(ast, conditions, self.diagnostic), tokens)?;
         let Conditions {
             mut disabled,
             faults,
@@ -136,7 +129,7 @@ pub(crate) struct Mention {
 /// The names in text that does not parse, but for those of members.
 pub(crate) fn mentions(text: &str, facts: &mut Facts) -> Vec<Mention> {
     use Token::*;
-    let tokens = Lexer::new(text, 0, facts, 0).map_while(Result::ok);
+    let tokens = Lexer::new(text, 0, facts, 0).all().into_iter();
     let tokens = tokens.map(|(_, token, _)| token);
     let padded: Vec<_> = [Semicolon]
         .into_iter()
@@ -158,9 +151,10 @@ pub(crate) fn mentions(text: &str, facts: &mut Facts) -> Vec<Mention> {
 }
 
 /// The names in a stretch of text that has been parsed before.
-pub(crate) fn names_in<'a>(text: &'a str, facts: &'a mut Facts) -> impl Iterator<Item = Symbol> {
+pub(crate) fn names_in(text: &str, facts: &mut Facts) -> impl Iterator<Item = Symbol> + use<> {
     Lexer::new(text, 0, facts, 0)
-        .map_while(Result::ok)
+        .all()
+        .into_iter()
         .filter_map(|(_, token, _)| match token {
             Token::Ident(name) => Some(name),
             _ => None,

@@ -16,6 +16,8 @@ pub(crate) enum Token {
     Unknown,
     /// Stands for statements, declarations or parameters that are not known.
     Skipped,
+    /// Follows the last token, for the parser.
+    End,
     /// `@name` with no arguments.
     Attribute(Symbol),
     /// `@name` before a `(`.
@@ -78,6 +80,30 @@ pub(crate) enum Token {
 }
 
 impl Token {
+    /// How a message names a token that the parser has looked for.
+    pub fn spelling(self) -> Option<&'static str> {
+        Some(match self {
+            Self::TemplateEnd => ">",
+            Self::Star => "*",
+            Self::Equals => "=",
+            Self::Arrow => "->",
+            Self::Comma => ",",
+            Self::Colon => ":",
+            Self::PathSeparator => "::",
+            Self::Semicolon => ";",
+            Self::OpenParen => "(",
+            Self::CloseParen => ")",
+            Self::CloseBracket => "]",
+            Self::OpenBrace => "{",
+            Self::CloseBrace => "}",
+            Self::As => "as",
+            Self::Case => "case",
+            Self::Default => "default",
+            Self::If => "if",
+            _ => return None,
+        })
+    }
+
     pub fn keyword(word: &str) -> Option<Self> {
         Some(match word {
             "_" => Self::Underscore,

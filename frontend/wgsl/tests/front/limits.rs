@@ -18,9 +18,14 @@ fn count(text: &str, relation: Relation, columns: usize) -> usize {
 }
 
 #[test]
-fn parentheses_are_no_levels() {
-    let module = lower(&format!("const a = {};", nested("(", "7", ")", 200_000)));
-    assert_eq!(rows(&module, Relation::IntValue, "_i"), ["7"]);
+fn parentheses_nest_to_the_same_limit() {
+    let seven = |levels| format!("const a = {};", nested("(", "7", ")", levels));
+    assert_eq!(
+        rows(&lower(&seven(10_000)), Relation::IntValue, "_i"),
+        ["7"]
+    );
+    let refusal = "[] this expression is nested more than 10000 levels deep";
+    assert_eq!(errors(&seven(200_000)), refusal);
 }
 
 #[test]

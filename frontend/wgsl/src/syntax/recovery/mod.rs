@@ -5,16 +5,13 @@
 mod outline;
 mod repairs;
 
-use lalrpop_util::ParseError;
-
-use super::errors;
+use super::errors::{self, Error};
 use super::lexer::Spanned;
+use super::parser::Tokens;
 use super::token::Token;
 use super::trivia::is_line_break;
 use crate::fault::Fault;
 use crate::limits;
-
-pub(super) type Error = ParseError<u32, Token, Box<Fault>>;
 
 /// Tokens that are read again after repairs, for each token of the file.
 const REREADS: usize = 16;
@@ -38,7 +35,7 @@ struct Recovery<'a> {
 pub(super) fn repair(
     mut tokens: Vec<Spanned>,
     (source, base): (&str, u32),
-    mut probe: impl FnMut(&mut dyn Iterator<Item = Spanned>) -> Result<(), Error>,
+    mut probe: impl FnMut(Tokens) -> Result<(), Error>,
     is_excused: impl Fn(&Fault) -> bool,
 ) -> Result<(Vec<Spanned>, Vec<Fault>), Vec<Fault>> {
     let mut budget = REREADS * tokens.len() + 1_000_000;
@@ -55,20 +52,25 @@ pub(super) fn repair(
     let mut excused = 0;
     loop {
         this.rewind(this.checkpoint);
-        let Err(error) = probe(&mut std::iter::from_fn(|| this.advance())) else {
+        let Err(error) = probe(&mut |next| next.extend(this.advance())) else {
             return Ok((this.done, faults));
         };
         let spent = this.done.len() - this.checkpoint + 100;
-        if matches!(error, ParseError::UnrecognizedToken { .. }) {
+        let (found, expected) = match &error {
+            Error::Unexpected {
+                found, expected, ..
+            } => (*found, expected),
+            Error::TooDeep(fault) => return Err(vec![Fault::clone(fault)]),
+        };
+        if found != Token::End {
             this.rewind(this.done.len() - 1);
         }
         // A repair that only led to the next error at the same token is part of one mistake.
         let offset = this.rest.last().map(|token| token.0);
         let is_repeat = last_offset.replace(offset) == Some(offset);
-        let expected = errors::expected(&error);
         if !is_repeat {
             excused += usize::from(faults.last().is_some_and(&is_excused));
-            faults.push(errors::explain(error, source, base));
+            faults.push(errors::explain(&error, source, base));
         }
         let count = faults.len();
         let fault = &mut faults[count - 1];
@@ -80,7 +82,7 @@ pub(super) fn repair(
             return Err(faults);
         }
         budget -= spent;
-        if let Some(span) = this.mend(&expected, is_repeat) {
+        if let Some(span) = this.mend(expected, is_repeat) {
             fault.skipped = Some(fault.skipped.map_or(span, |earlier| earlier.union(span)));
         }
     }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::outline::{Frame, Holds, Outline};
 use super::{Recovery, surplus};
 use crate::span::Span;
+use crate::syntax::errors::Expected;
 use crate::syntax::token::Token::{self, *};
 
 /// Whether a token can only begin a declaration or a directive, at module scope.
@@ -30,13 +31,13 @@ fn is_attribute(token: Token) -> bool {
 impl Recovery<'_> {
     /// Repairs the error at the next token, where one of `expected` should be. Returns the text that
     /// is dropped, or whose structure is guessed. After a repair in vain, nothing is supplied again.
-    pub(super) fn mend(&mut self, expected: &[Token], is_repeat: bool) -> Option<Span> {
+    pub(super) fn mend(&mut self, expected: &[Expected], is_repeat: bool) -> Option<Span> {
         let Outline { mut frames, dedent } = self.outline();
         let (at, frame) = (self.done.len(), frames[frames.len() - 1]);
         self.checkpoint = frames[0].start;
         let found = self.token(at);
         let starts_line = self.indent(at).is_some();
-        let may_supply = |token| !is_repeat && expected.contains(&token);
+        let may_supply = |token| !is_repeat && expected.contains(&Expected::Token(token));
 
         let is_outside = found.is_none_or(starts_declaration);
         let is_between = frame.start == at || frame.attribute.is_some() && frame.parentheses == 0;
