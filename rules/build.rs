@@ -2,6 +2,8 @@
 
 #[path = "src/contract.rs"]
 mod contract;
+#[path = "src/scopes.rs"]
+mod scopes;
 #[allow(dead_code)]
 #[path = "src/severity.rs"]
 mod severity;

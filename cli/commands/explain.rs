@@ -14,7 +14,7 @@ pub struct Args {
     #[command(flatten)]
     target: Target,
 
-    /// A fact such as `path(1, _)`, where `_` matches anything
+    /// A fact such as `path(1, _)`, where `_` matches anything and `LINE:COLUMN` is a node
     #[arg(required_unless_present = "line", conflicts_with = "line")]
     fact: Option<String>,
 
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     line: Option<usize>,
 
-    /// Show this many levels of premises, those of `@[quiet]` relations too
+    /// Show this many levels of premises, and fold none of them
     #[arg(long, value_name = "N")]
     depth: Option<usize>,
 
@@ -72,9 +72,9 @@ pub fn run(args: Args) -> Outcome {
     let topic = fact.as_deref().map_or(Topic::Findings, Topic::Fact);
     target.open(options, levels, topic, |explainer| {
         let facts = match &fact {
-            Some(fact) => match explainer.verdict(fact)? {
+            Some(fact) => match explainer.verdict(fact, depth)? {
                 Verdict::Holds(facts) => facts,
-                Verdict::Fails(why_not) => return refute(&why_not, format),
+                Verdict::Fails(why_not) => return refute(&why_not, depth.is_some(), format),
             },
             None => findings(explainer, line.unwrap_or_default())?,
         };
@@ -98,12 +98,12 @@ fn findings(explainer: &mut Explainer, line: usize) -> Result<Vec<Fact>, Failure
     Ok(facts)
 }
 
-fn refute(reasons: &WhyNot, format: Format) -> Outcome {
+fn refute(reasons: &WhyNot, is_whole: bool, format: Format) -> Outcome {
     match format {
-        Format::Human => terminal::print(|out| why_not::write_text(reasons, out))?,
+        Format::Human => terminal::print(|out| why_not::write_text(reasons, is_whole, out))?,
         Format::Json => terminal::print(|out| why_not::write_json(reasons, out))?,
         Format::Dot => {
-            terminal::eprint(|out| why_not::write_text(reasons, out));
+            terminal::eprint(|out| why_not::write_text(reasons, is_whole, out));
             terminal::print(|out| writeln!(out, "digraph proof {{}}"))?;
         }
     }

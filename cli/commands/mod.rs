@@ -11,7 +11,7 @@ mod init;
 mod link;
 mod lsp;
 mod query;
-mod rules;
+pub mod rules;
 mod run;
 mod test;
 

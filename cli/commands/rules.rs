@@ -53,13 +53,8 @@ pub fn run(args: Args) -> Outcome {
             .with_help("`shadelog rules` lists them")
             .suggest(&name, names)
         })?;
-    let sections: Vec<_> = page
-        .into_iter()
-        .filter(|section| !section.is_empty())
-        .collect();
     terminal::print(|out| {
-        sections
-            .join("\n\n")
+        join(page)
             .lines()
             .try_for_each(|line| writeln!(out, "{}", escape(line)))
     })?;
@@ -116,7 +111,13 @@ fn write_list(out: &mut dyn Write, rules: &Rules) -> io::Result<()> {
     )
 }
 
-fn relation_page(program: &Program, relation: Relation) -> Vec<String> {
+/// The `sections` of a page as one text.
+pub fn join(mut sections: Vec<String>) -> String {
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n\n")
+}
+
+pub fn relation_page(program: &Program, relation: Relation) -> Vec<String> {
     let source = program.source(relation.span().file);
     let declared = format!(
         "Declared at {}:{}.",
@@ -180,7 +181,7 @@ fn relation_page(program: &Program, relation: Relation) -> Vec<String> {
     }
 }
 
-fn type_page(of: Type) -> Vec<String> {
+pub fn type_page(of: Type) -> Vec<String> {
     let parent = of
         .parent()
         .map_or(String::new(), |parent| format!(" <: {}", parent.name()));

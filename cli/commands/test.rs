@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use shadelog_driver::analysis::across::Whole;
 use shadelog_driver::analysis::{self, Subject, Timings};
 use shadelog_driver::diagnostic::Diagnostic;
 use shadelog_driver::expectations::Expectations;
@@ -122,9 +123,25 @@ fn check(
     )?;
     let ruleset = workspace.ruleset(&subject.project)?;
     let expectations = Expectations::read(&subject.document, &ruleset.lint_names())?;
-    let found = subject.diagnostics(format.report().detail(), &Timings::default());
+    let (detail, timings) = (format.report().detail(), Timings::default());
+    let mut found = subject.diagnostics(detail, &timings);
+    if let Some(whole) = Whole::of(workspace, &subject.project, &timings) {
+        let others = companions(workspace, input, &ruleset.lint_names());
+        found.extend(whole.findings_in(std::slice::from_ref(input), &others, detail, &Threads));
+    }
     let failures = expectations.compare(found, &ruleset.rules, stem(&input.path));
     Ok((expectations.count(), failures))
+}
+
+/// The fixtures that make a project with `input`: those in its folder that are named for the same
+/// one of `lints`, or like it for none.
+fn companions(workspace: &Workspace, input: &Input, lints: &[&str]) -> Vec<Input> {
+    let lint = |path: &Path| lints.iter().position(|&it| it == stem(path));
+    let folder = workspace.files.locate(&input.path).folder();
+    let entries = workspace.files.system().list(&folder).into_iter().flatten();
+    let paths = entries.map(|entry| input.path.with_file_name(entry.name));
+    let alike = paths.filter(|path| *path != input.path && lint(path) == lint(&input.path));
+    alike.map(Input::named).filter(is_fixture).collect()
 }
 
 /// The rule file beside `shader` that has its name.

@@ -88,5 +88,13 @@ pub fn open_module(
     }
     let mut explainer = Explainer::of_module(workspace, &subject, &ruleset, topic, line)?;
     terminal::aside(&explainer.notices);
+    // The findings of a line may be those of the whole project.
+    if let (Topic::Findings, Some(line)) = (topic, line)
+        && explainer.findings_at(line, None, None)?.is_empty()
+        && let Some(project) = Explainer::of_project(workspace, &subject, &ruleset)
+    {
+        terminal::aside(&project.notices);
+        explainer = project;
+    }
     ask(&mut explainer)
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use lsp_types::{
-    DiagnosticRelatedInformation, DiagnosticSeverity, NumberOrString, Position,
+    DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, NumberOrString, Position,
     PublishDiagnosticsParams, Url, VersionedTextDocumentIdentifier,
 };
 use shadelog_driver::diagnostic::{Diagnostic, Place, Severity};
@@ -14,7 +14,7 @@ use shadelog_driver::text::{LineIndex, Lines};
 pub struct Converter<'a> {
     /// The open documents by name. Their URIs are spelt as the editor spells them.
     open: &'a HashMap<String, VersionedTextDocumentIdentifier>,
-    lines: Lines,
+    pub lines: Lines,
 }
 
 impl<'a> Converter<'a> {
@@ -36,7 +36,7 @@ impl<'a> Converter<'a> {
         })
     }
 
-    fn diagnostic(&mut self, found: &Diagnostic) -> Option<lsp_types::Diagnostic> {
+    pub fn diagnostic(&mut self, found: &Diagnostic) -> Option<lsp_types::Diagnostic> {
         let location = self.location(&found.place)?;
         let related = |(place, words): (_, Cow<str>)| {
             let (location, message) = (self.location(place)?, words.into_owned());
@@ -53,11 +53,14 @@ impl<'a> Converter<'a> {
             source: Some("shadelog".to_owned()),
             message: found.headline_and_help(),
             related_information: Some(found.chain().filter_map(related).collect()),
+            tags: (found.lint.as_ref())
+                .filter(|lint| lint.marks_unnecessary)
+                .map(|_| vec![DiagnosticTag::UNNECESSARY]),
             ..lsp_types::Diagnostic::default()
         })
     }
 
-    fn location(&mut self, place: &Place) -> Option<lsp_types::Location> {
+    pub fn location(&mut self, place: &Place) -> Option<lsp_types::Location> {
         let uri = self.uri(place.file()?)?;
         let at = place.location();
         let range = at.map(|at| range(self.lines.index(&at.source), &at.span));
@@ -83,4 +86,8 @@ pub fn name(uri: &Url) -> String {
 pub fn range(index: &LineIndex, span: &Range<usize>) -> lsp_types::Range {
     let position = |at| Position::new(index.line(at) as u32, index.utf16_column(at) as u32);
     lsp_types::Range::new(position(span.start), position(span.end))
+}
+
+pub fn offset(index: &LineIndex, position: Position) -> usize {
+    index.utf16_offset(position.line as usize, position.character as usize)
 }

@@ -1,7 +1,8 @@
-//! The language server: findings as the user types, and uniformity on hover.
+//! The language server: findings as the user types, with fixes, hovers and definitions.
 
 mod convert;
 mod hover;
+mod requests;
 mod server;
 mod transport;
 
@@ -31,8 +32,7 @@ pub fn serve(options: Options, levels: Levels) -> Outcome {
             Err(RecvTimeoutError::Disconnected) => return Ok(server.status()),
             received => received.ok(),
         };
-        let messages = first.into_iter().chain(incoming.try_iter()).collect();
-        if server.hear(messages).is_break() {
+        if server.hear(first, &incoming).is_break() {
             return Ok(server.status());
         }
         server.publish();

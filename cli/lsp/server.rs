@@ -1,27 +1,31 @@
 //! The protocol: what each message of the editor does to the session.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::ops::ControlFlow;
+use std::sync::mpsc::Receiver;
 
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::notification::{
     Cancel, DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, Exit,
     Notification as _, PublishDiagnostics,
 };
-use lsp_types::request::{HoverRequest, Initialize, Request as _, Shutdown};
+use lsp_types::request::{GotoDefinition, HoverRequest, Initialize, Request as _, Shutdown};
 use lsp_types::{
-    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams, Hover,
-    HoverProviderCapability, InitializeResult, MarkupKind, PositionEncodingKind,
-    PublishDiagnosticsParams, ServerCapabilities, ServerInfo, TextDocumentPositionParams,
-    TextDocumentSyncKind, VersionedTextDocumentIdentifier,
+    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
+    HoverProviderCapability, InitializeResult, MarkupKind, OneOf, PositionEncodingKind,
+    PublishDiagnosticsParams, ServerCapabilities, ServerInfo, TextDocumentSyncKind,
+    VersionedTextDocumentIdentifier,
 };
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, from_value};
 use shadelog_driver::input::Form;
 use shadelog_driver::outcome::Status;
 use shadelog_driver::session::{Role, Session};
+use shadelog_driver::text::LineIndex;
 
 use super::convert::{self, Converter};
-use super::hover;
+use super::requests::Answerer;
 use super::transport::{self, Incoming};
 
 pub struct Server {
@@ -58,14 +62,25 @@ impl Server {
         }
     }
 
-    /// Acts on `messages` in order, and breaks at `exit`.
-    pub fn hear(&mut self, messages: Vec<Incoming>) -> ControlFlow<()> {
-        let cancelled: HashSet<_> = messages.iter().flatten().filter_map(cancels).collect();
-        for message in messages {
+    /// Acts on `first` and on all that is `incoming` meanwhile, in order, and breaks at `exit`.
+    pub fn hear(
+        &mut self,
+        first: Option<Incoming>,
+        incoming: &Receiver<Incoming>,
+    ) -> ControlFlow<()> {
+        let (mut waiting, mut cancelled) = (VecDeque::from_iter(first), HashSet::new());
+        loop {
+            for message in incoming.try_iter() {
+                cancelled.extend(message.as_ref().ok().and_then(cancels));
+                waiting.push_back(message);
+            }
+            let Some(message) = waiting.pop_front() else {
+                return ControlFlow::Continue(());
+            };
             match message {
                 Err(refusal) => transport::send_refusal(&refusal),
                 Ok(Message::Request(request)) => {
-                    let is_cancelled = cancelled.contains(&request.id);
+                    let is_cancelled = cancelled.remove(&request.id);
                     transport::send(self.answer(request, is_cancelled));
                 }
                 Ok(Message::Notification(news)) if news.method == Exit::METHOD => {
@@ -78,7 +93,6 @@ impl Server {
                 Ok(Message::Notification(_) | Message::Response(_)) => {}
             }
         }
-        ControlFlow::Continue(())
     }
 
     /// Analyses one document, and says whether any was due.
@@ -120,10 +134,11 @@ impl Server {
                 Response::new_ok(id, ())
             }
             _ if is_cancelled => refuse(ErrorCode::RequestCanceled, "cancelled"),
-            (_, HoverRequest::METHOD) => match from_value(params) {
-                Ok(at) => Response::new_ok(id, self.hover(&at)),
-                Err(error) => refuse(ErrorCode::InvalidParams, &error.to_string()),
-            },
+            (_, HoverRequest::METHOD) => {
+                let markup = self.markup.clone();
+                respond(id, params, |at| self.answerer().hover(at, markup))
+            }
+            (_, GotoDefinition::METHOD) => respond(id, params, |at| self.answerer().definition(at)),
             _ => refuse(
                 ErrorCode::MethodNotFound,
                 &format!("unknown method `{method}`"),
@@ -131,11 +146,11 @@ impl Server {
         }
     }
 
-    fn hover(&self, at: &TextDocumentPositionParams) -> Option<Hover> {
-        let name = convert::name(&at.text_document.uri);
-        let (subject, source) = self.session.subject(&name).ok()?;
-        let answer = || hover::at(&subject, source, at.position, self.markup.clone());
-        subject.shielded(answer).ok()?
+    fn answerer(&mut self) -> Answerer<'_> {
+        Answerer {
+            session: &mut self.session,
+            converter: Converter::new(&self.open),
+        }
     }
 
     fn take_note(&mut self, news: Notification) -> serde_json::Result<()> {
@@ -153,6 +168,7 @@ impl Server {
         let name = convert::name(&document.uri);
         let role = match (document.language_id.as_str(), Form::of(name.as_ref())) {
             ("wgsl" | "wesl", _) => Role::Shader,
+            (_, None) if name.to_ascii_lowercase().ends_with(".dl") => Role::Rules,
             // Compilers write these, not people.
             (_, Some(Form::NagaRon | Form::NagaJson | Form::SpirvText | Form::SpirvBinary))
             | (_, None) => Role::Support,
@@ -163,12 +179,28 @@ impl Server {
         self.open.insert(name, opened);
     }
 
-    fn did_change(&mut self, mut params: DidChangeTextDocumentParams) {
+    fn did_change(&mut self, params: DidChangeTextDocumentParams) {
         let name = convert::name(&params.text_document.uri);
-        // The server asks for whole texts, so only the last change matters.
-        if let Some((known, change)) = self.open.get_mut(&name).zip(params.content_changes.pop()) {
-            *known = params.text_document;
-            self.session.edit(&name, change.text);
+        let Some(known) = self.open.get_mut(&name) else {
+            return;
+        };
+        *known = params.text_document;
+        for change in params.content_changes {
+            let text = match change.range.zip(self.session.text(&name)) {
+                None => change.text,
+                Some((range, (old, _))) => {
+                    let index = LineIndex::new(old);
+                    let [start, end] =
+                        [range.start, range.end].map(|it| convert::offset(&index, it));
+                    [
+                        &old.text[..start],
+                        &change.text,
+                        &old.text[end.max(start)..],
+                    ]
+                    .concat()
+                }
+            };
+            self.session.edit(&name, text);
         }
     }
 
@@ -179,6 +211,18 @@ impl Server {
         self.session.close(&name);
         // What is said of the file from here on may spell its URI otherwise.
         publish(PublishDiagnosticsParams::new(uri, Vec::new(), None));
+    }
+}
+
+/// The response that `answer` gives to `params`, if they can be read.
+fn respond<P: DeserializeOwned, R: Serialize>(
+    id: RequestId,
+    params: Value,
+    answer: impl FnOnce(&P) -> R,
+) -> Response {
+    match from_value(params) {
+        Ok(params) => Response::new_ok(id, answer(&params)),
+        Err(error) => Response::new_err(id, ErrorCode::InvalidParams as i32, error.to_string()),
     }
 }
 
@@ -211,8 +255,9 @@ fn introduction() -> InitializeResult {
     InitializeResult {
         capabilities: ServerCapabilities {
             position_encoding: Some(PositionEncodingKind::UTF16),
-            text_document_sync: Some(TextDocumentSyncKind::FULL.into()),
+            text_document_sync: Some(TextDocumentSyncKind::INCREMENTAL.into()),
             hover_provider: Some(HoverProviderCapability::Simple(true)),
+            definition_provider: Some(OneOf::Left(true)),
             ..ServerCapabilities::default()
         },
         server_info: Some(ServerInfo {

@@ -38,10 +38,11 @@ mod value;
 
 pub use check::{Compiled, compile, extend};
 pub use eval::{
-    Attempt, Closure, Cost, Database, Derivation, Fact, Reason, Scaffold, Stopped, push_row,
+    Attempt, Closure, Cost, Database, Derivation, Fact, Obstacle, Parcel, Reason, Scaffold,
+    Stopped, push_row,
 };
 pub use limits::DEFAULT_ROW_LIMIT;
-pub use pattern::Pattern;
+pub use pattern::{Blank, Pattern};
 pub use program::{
     Annotation, Argument, ArgumentKind, Column, Constructor, Direction, Directive, Interned,
     Primitive, Program, Relation, RelationId, Rule, RuleId, Type, Variable,

@@ -9,7 +9,7 @@ use crate::{
 };
 
 /// A relation, with a value for some of its columns.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Pattern {
     /// The relation.
     pub relation: RelationId,
@@ -17,9 +17,31 @@ pub struct Pattern {
     pub cells: Vec<Option<u32>>,
 }
 
+/// An argument that is written `_`.
+pub struct Blank {
+    /// The position of its column.
+    pub column: usize,
+    /// Where it is written.
+    pub span: Span,
+}
+
 impl Pattern {
+    /// Whether `row`, which is of its relation, has its cells.
+    pub fn matches(&self, row: &[u32]) -> bool {
+        let mut cells = row.iter().zip(&self.cells);
+        cells.all(|(&cell, wanted)| wanted.is_none_or(|wanted| wanted == cell))
+    }
+
     /// Reads the likes of `path(1, _)`. The spans of an error are in `text`, as file 0.
-    pub fn parse<'p>(text: &str, database: &mut Database<'p>) -> Result<Self, Box<Diagnostic>> {
+    pub fn parse(text: &str, database: &mut Database) -> Result<Self, Box<Diagnostic>> {
+        Self::parse_with_blanks(text, database).map(|(pattern, _)| pattern)
+    }
+
+    /// The same, for a caller that fills some of the blanks in itself.
+    pub fn parse_with_blanks<'p>(
+        text: &str,
+        database: &mut Database<'p>,
+    ) -> Result<(Self, Vec<Blank>), Box<Diagnostic>> {
         let mut errors = Vec::new();
         let file = syntax::parse(
             0,
@@ -54,6 +76,11 @@ impl Pattern {
             error.suggest(name.text, program.relations().map(Relation::name))
         })?;
         let arguments = arrange::columns(relation, atom)?;
+        let blank = |(column, term): (usize, &Option<&Term>)| {
+            let span = term.filter(|it| matches!(it.kind, Kind::Wildcard))?.span;
+            Some(Blank { column, span })
+        };
+        let blanks = arguments.iter().enumerate().filter_map(blank).collect();
         let cell = |(term, column): (Option<&Term>, crate::Column<'p>)| {
             let given = term.filter(|term| !matches!(term.kind, Kind::Wildcard));
             given
@@ -61,10 +88,8 @@ impl Pattern {
                 .transpose()
         };
         let cells = arguments.into_iter().zip(relation.columns()).map(cell);
-        Ok(Self {
-            relation: relation.id(),
-            cells: cells.collect::<Result<_, _>>()?,
-        })
+        let (relation, cells) = (relation.id(), cells.collect::<Result<_, _>>()?);
+        Ok((Self { relation, cells }, blanks))
     }
 }
 

@@ -62,6 +62,8 @@ pub struct About {
     pub help: Option<String>,
     /// The severity that it has unless another is asked for.
     pub severity: Severity,
+    /// Whether what it points at could be taken out.
+    pub marks_unnecessary: bool,
     basis: Option<Basis>,
     needs_all_flag_sets: bool,
     skips_libraries: bool,
@@ -74,6 +76,7 @@ impl About {
             page: lint.doc().to_owned(),
             help: (lint.setting("help").filter(|help| !help.contains('{'))).map(str::to_owned),
             severity: lint.severity(),
+            marks_unnecessary: lint.marks_unnecessary(),
             basis: lint.basis(),
             needs_all_flag_sets: lint.needs_all_flag_sets(),
             skips_libraries: lint.skips_libraries(),

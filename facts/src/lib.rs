@@ -7,7 +7,7 @@ mod source;
 mod store;
 
 pub use error::InputError;
-pub use module::{Module, Origin, Suppression, TooLarge};
+pub use module::{Mention, Module, Origin, Suppression, TooLarge};
 pub use schema::*;
 pub use shadelog_datalog::{Symbol, Symbols, nearest};
 pub use source::{HOLE, Location, Source, SourceKind, abridge};

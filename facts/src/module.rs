@@ -46,6 +46,16 @@ impl Module {
     }
 }
 
+/// A name in the text, with what it stands for.
+pub struct Mention {
+    /// Where it is written.
+    pub at: Location,
+    /// The variable, function, member or type.
+    pub of: Option<Node>,
+    /// Where the name is declared, unless it is predeclared.
+    pub declared: Option<Location>,
+}
+
 /// Maps the ids that a front end reserved back to its input. Both methods must accept any id, and
 /// may put their work off until the first call: most modules have no findings.
 pub trait Origin: Send + Sync {
@@ -54,6 +64,16 @@ pub trait Origin: Send + Sync {
 
     /// The name of `node`, or its text cut to a few words.
     fn describe(&self, node: Node) -> Option<String>;
+
+    /// The value of `node`, for people, if it is a constant.
+    fn value(&self, _node: Node) -> Option<String> {
+        None
+    }
+
+    /// The names in the module's text, for an editor.
+    fn mentions(&self) -> Vec<Mention> {
+        Vec::new()
+    }
 
     /// Writes the model of the module. Most runs never need it.
     fn model(&self, _facts: &mut Facts) -> Result<(), TooLarge> {

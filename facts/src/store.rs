@@ -171,6 +171,12 @@ impl<'r> Wanted<'r> {
         symbols: None,
     };
 
+    /// No relation, for a module of which only the places matter.
+    pub const NONE: Self = Self {
+        relations: [false; RELATIONS],
+        symbols: None,
+    };
+
     /// The relations that pass `is_read`, for rules whose symbols are `symbols`.
     pub fn new(is_read: impl Fn(Relation) -> bool, symbols: &'r Symbols) -> Self {
         Self {

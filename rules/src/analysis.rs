@@ -157,7 +157,7 @@ impl<'r> Analysis<'r> {
             .map_err(|stopped| self.explain(*stopped))
     }
 
-    fn explain(&self, stopped: Diagnostic) -> Box<InputError> {
+    pub(crate) fn explain(&self, stopped: Diagnostic) -> Box<InputError> {
         Places::new(self.rules.program().sources())
             .error(stopped)
             .into()

@@ -10,9 +10,9 @@ use shadelog_datalog::{
 use crate::severity::Severity;
 use crate::template::{Piece, pieces};
 
-const ON_DECLARATIONS: &[&str] = &["lint", "public", "quiet", "demand", "given"];
+const ON_DECLARATIONS: &[&str] = &["lint", "public", "quiet", "demand", "given", "summary"];
 const ON_RULES: &[&str] = &["message", "note", "help", "ask"];
-const LINT_KEYS: [&str; 9] = [
+const LINT_KEYS: [&str; 11] = [
     "severity",
     "message",
     "help",
@@ -22,6 +22,8 @@ const LINT_KEYS: [&str; 9] = [
     "libraries",
     "basis",
     "since",
+    "scope",
+    "tag",
 ];
 /// Names that mean something else wherever a lint can be named.
 const RESERVED: [&str; 2] = ["all", "invalid_input"];
@@ -58,6 +60,7 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
             }
         }
     }
+    checker.errors.extend(crate::scopes::check(program));
     checker.errors
 }
 
@@ -196,6 +199,10 @@ impl<'p> Checker<'p> {
                     span,
                     "`basis` must be \"validity\", \"directive\" or \"sizes\"",
                 ),
+                "scope" if !matches!(text, "module" | "project") => {
+                    self.error(span, "`scope` must be \"module\" or \"project\"")
+                }
+                "tag" if text != "unnecessary" => self.error(span, "`tag` must be \"unnecessary\""),
                 _ => self.placeholders(argument, "column", &columns),
             }
         }

@@ -8,8 +8,10 @@ mod contract;
 mod lint;
 mod places;
 mod rules;
+mod scopes;
 mod severity;
 mod story;
+mod summary;
 mod template;
 
 pub use analysis::{Analysis, Finding};
@@ -19,3 +21,4 @@ pub use rules::{Loaded, Rules, Selection};
 pub use severity::Severity;
 pub use shadelog_datalog::{DEFAULT_ROW_LIMIT, Fact, RelationId};
 pub use story::{Detail, Note, Story};
+pub use summary::Summary;

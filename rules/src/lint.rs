@@ -88,6 +88,16 @@ impl<'r> Lint<'r> {
         }
     }
 
+    /// Whether it runs once on the summaries of a project's modules, instead of on each module.
+    pub fn sees_project(self) -> bool {
+        crate::scopes::is_project_lint(self.relation)
+    }
+
+    /// Whether what it points at could be taken out, which an editor shows by dimming it.
+    pub fn marks_unnecessary(self) -> bool {
+        self.setting("tag") == Some("unnecessary")
+    }
+
     /// The release that added it, unless that was the first.
     pub fn since(self) -> Option<&'r str> {
         self.setting("since")

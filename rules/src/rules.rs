@@ -52,6 +52,11 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// Whether `relation` is among what is computed.
+    pub fn reads(&self, relation: RelationId) -> bool {
+        self.read[relation.index()]
+    }
+
     /// The facts that a front end must state.
     pub fn wanted(&self) -> Wanted<'_> {
         // The schema's relations are the first to be declared.

@@ -50,6 +50,80 @@ fn explain_reads_a_fact_as_a_rule_file_would() {
 }
 
 #[test]
+fn a_place_names_a_node() {
+    let sandbox = Sandbox::project("", &[("a.wgsl", POW)]);
+    let explain = |fact| sandbox.run(&format!("explain a.wgsl {fact}"));
+    let proof = explain("no_pow(_,_)").stdout;
+    assert!(proof.starts_with("no_pow("), "{proof}");
+    for same in ["no_pow(2:12,_)", "no_pow(a.wgsl:2:14,_)", "no_pow(at=2:12)"] {
+        assert_eq!(explain(same).stdout, proof, "{same}");
+    }
+    let why_not = explain("no_pow(2:16,_)").stdout;
+    let (_, missing) = why_not.split_once("Missing from the input:").unwrap();
+    assert!(
+        missing.contains("builtin_call(") && missing.contains("`x` a.wgsl:2:16"),
+        "{why_not}"
+    );
+    for (fact, fault) in [
+        ("no_pow(90:1,_)", "there is no `Node` here"),
+        ("no_pow(b.wgsl:2:12,_)", "there is no `Node` here"),
+        ("no_pow(_,2:12)", "only a node can be named by its place"),
+    ] {
+        let run = explain(fact);
+        assert!(
+            run.status == 2 && run.stderr.contains(fault),
+            "{}",
+            run.stderr
+        );
+    }
+    assert!(
+        explain("no_pow(_,\"(2:12)\")")
+            .stdout
+            .contains("\"(2:12)\") does not hold")
+    );
+}
+
+#[test]
+fn why_not_takes_the_node_of_a_place_that_gets_furthest() {
+    // The statement starts where its call does.
+    let sandbox = Sandbox::new(&[("a.wgsl", &BARRIER.replace("lane == 0u", "true"))]);
+    let why_not = sandbox
+        .run("explain a.wgsl barrier_uniformity(at=4:9)")
+        .stdout;
+    assert!(
+        why_not.contains("Missing from the input") && !why_not.contains("  builtin_call("),
+        "{why_not}"
+    );
+}
+
+#[test]
+fn the_library_is_folded_unless_a_depth_is_given() {
+    let rules = ".decl mine(e: Expr) mine(e) :- condition(_, e), non_uniform(e).";
+    let sandbox = Sandbox::new(&[("a.wgsl", BARRIER), ("mine.dl", rules)]);
+    let explain = |rest| {
+        sandbox
+            .run(&format!("explain a.wgsl --rules mine.dl {rest}"))
+            .stdout
+    };
+    let own = explain("mine(3:8)");
+    assert!(own.lines().count() == 3 && own.ends_with(" …\n"), "{own}");
+    let (folded, whole) = (explain("non_uniform(3:8)"), explain("mine(3:8) --depth 99"));
+    assert!(
+        folded.contains(" folded)") && !folded.contains("varies("),
+        "{folded}"
+    );
+    assert!(
+        folded.contains("local_invocation_index") && whole.contains("varies("),
+        "{whole}"
+    );
+    let why_not = explain("non_uniform(3:16)");
+    assert!(
+        why_not.contains("Missing from the input") && !why_not.contains(": varies("),
+        "{why_not}"
+    );
+}
+
+#[test]
 fn explain_refuses_an_unknown_lint() {
     let run = Sandbox::new(&[("a.wgsl", BARRIER)]).run("explain a.wgsl --line 4 --enable nope");
     assert!(run.status == 2 && run.stderr.contains("there is no lint `nope`"));

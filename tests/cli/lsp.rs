@@ -1,148 +1,13 @@
 //! The language server, driven as an editor would.
 
-use std::io::{BufReader, ErrorKind, Write};
-use std::process::Child;
-use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
+mod editor;
+mod navigation;
 
-use lsp_server::{Message, Notification, Request, Response};
-use lsp_types::Url;
 use serde_json::{Value, json};
 
+use self::editor::{Editor, framed};
+use crate::across::{MOVED, in_group};
 use crate::sandbox::{BARRIER, NO_POW, POW, Sandbox};
-
-/// Only a server that has hung takes this long.
-const HUNG: Duration = Duration::from_secs(30);
-
-struct Editor {
-    sandbox: Sandbox,
-    server: Child,
-    messages: Receiver<Message>,
-}
-
-impl Editor {
-    fn start(sandbox: Sandbox) -> Self {
-        let mut editor = Self::launch(sandbox);
-        editor.initialize(json!({}));
-        editor.notify("initialized", json!({}));
-        editor
-    }
-
-    fn launch(sandbox: Sandbox) -> Self {
-        let mut server = sandbox.command("lsp").spawn().unwrap();
-        let mut output = BufReader::new(server.stdout.take().unwrap());
-        let (sender, messages) = channel();
-        std::thread::spawn(move || {
-            loop {
-                match Message::read(&mut output) {
-                    Ok(Some(message)) => _ = sender.send(message),
-                    // A response with no id, to a message that had none to be read.
-                    Err(error) if error.kind() == ErrorKind::InvalidData => {}
-                    Ok(None) | Err(_) => return,
-                }
-            }
-        });
-        Self {
-            sandbox,
-            server,
-            messages,
-        }
-    }
-
-    fn initialize(&mut self, capabilities: Value) {
-        let answer = self.request("initialize", json!({ "capabilities": capabilities }));
-        assert_eq!(
-            answer.result.unwrap()["capabilities"]["hoverProvider"],
-            true
-        );
-    }
-
-    fn send_bytes(&mut self, bytes: &[u8]) {
-        self.server
-            .stdin
-            .as_mut()
-            .unwrap()
-            .write_all(bytes)
-            .unwrap();
-    }
-
-    fn uri(&self, name: &str) -> Url {
-        Url::from_file_path(self.sandbox.path(name)).unwrap()
-    }
-
-    fn send(&mut self, message: impl Into<Message>) {
-        message
-            .into()
-            .write(self.server.stdin.as_mut().unwrap())
-            .unwrap();
-    }
-
-    fn notify(&mut self, method: &str, params: Value) {
-        self.send(Notification::new(method.to_owned(), params));
-    }
-
-    fn request(&mut self, method: &str, params: Value) -> Response {
-        self.send(Request::new(1.into(), method.to_owned(), params));
-        self.response()
-    }
-
-    fn response(&self) -> Response {
-        loop {
-            if let Message::Response(response) = self.messages.recv_timeout(HUNG).unwrap() {
-                return response;
-            }
-        }
-    }
-
-    fn open(&mut self, name: &str, text: &str) {
-        let document =
-            json!({ "uri": self.uri(name), "languageId": "", "version": 1, "text": text });
-        self.notify("textDocument/didOpen", json!({ "textDocument": document }));
-    }
-
-    fn change(&mut self, name: &str, text: &str) {
-        let document = json!({ "uri": self.uri(name), "version": 2 });
-        let params = json!({ "textDocument": document, "contentChanges": [{ "text": text }] });
-        self.notify("textDocument/didChange", params);
-    }
-
-    fn hover(&mut self, name: &str, line: usize, character: usize) -> Value {
-        let position = json!({ "line": line, "character": character });
-        let params = json!({ "textDocument": { "uri": self.uri(name) }, "position": position });
-        self.request("textDocument/hover", params)
-            .result
-            .unwrap_or_default()
-    }
-
-    /// The next findings that are published for `name`.
-    fn findings(&self, name: &str) -> Vec<Value> {
-        loop {
-            if let Message::Notification(news) = self.messages.recv_timeout(HUNG).unwrap()
-                && news.params["uri"] == self.uri(name).as_str()
-            {
-                return news.params["diagnostics"].as_array().unwrap().clone();
-            }
-        }
-    }
-
-    /// Waits until the findings of `name` are those of the `expected` rules.
-    fn await_rules(&self, name: &str, expected: &[&str]) {
-        while !self
-            .findings(name)
-            .iter()
-            .map(|found| &found["code"])
-            .eq(expected)
-        {}
-    }
-
-    fn quit(mut self) {
-        assert!(self.request("shutdown", Value::Null).error.is_none());
-        self.notify("exit", Value::Null);
-        let output = self.server.wait_with_output().unwrap();
-        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-        assert_eq!(output.status.code(), Some(0));
-    }
-}
 
 #[test]
 fn findings_follow_unsaved_text() {
@@ -268,11 +133,6 @@ fn the_server_ends_with_its_editor() {
     );
 }
 
-fn framed(body: impl AsRef<[u8]>) -> Vec<u8> {
-    let header = format!("Content-Length: {}\r\n\r\n", body.as_ref().len());
-    [header.as_bytes(), body.as_ref()].concat()
-}
-
 #[test]
 fn a_malformed_message_costs_only_itself() {
     let mut editor = Editor::start(Sandbox::new(&[]));
@@ -359,4 +219,128 @@ fn a_string_of_a_program_has_findings_and_hovers() {
     let hover = editor.hover("app.js", 4, 8).to_string();
     assert!(hover.contains("not uniform"), "{hover}");
     editor.quit();
+}
+
+#[test]
+fn a_change_may_replace_a_range() {
+    let mut editor = Editor::start(Sandbox::new(&[]));
+    editor.open(
+        "a.wgsl",
+        &BARRIER.replace("if ", "/*😀*/if ").replace('\n', "\r\n"),
+    );
+    editor.await_rules("a.wgsl", &["barrier_uniformity"]);
+    let at = |line, character| json!({ "line": line, "character": character });
+    let change =
+        |start, end, text| json!({ "range": { "start": start, "end": end }, "text": text });
+    let changes = [
+        change(at(0, 0), at(0, 0), "const N = 1u;\r\n"),
+        change(at(3, 13), at(3, 17), "N"),
+        change(at(99, 0), at(99, 0), "fn idle() {}"),
+    ];
+    let document = json!({ "uri": editor.uri("a.wgsl"), "version": 2 });
+    editor.notify(
+        "textDocument/didChange",
+        json!({ "textDocument": document, "contentChanges": changes }),
+    );
+    let found = editor.findings("a.wgsl");
+    assert_eq!(
+        Vec::from_iter(found.iter().map(|it| &it["code"])),
+        ["unused_function"]
+    );
+    editor.quit();
+}
+
+#[test]
+fn a_request_that_is_cancelled_while_it_waits_is_not_worked_on() {
+    let mut editor = Editor::start(Sandbox::new(&[]));
+    editor.open("a.wgsl", BARRIER);
+    let position = json!({ "line": 2, "character": 12 });
+    let params = json!({ "textDocument": { "uri": editor.uri("a.wgsl") }, "position": position });
+    let hover = |id| json!({ "id": id, "method": "textDocument/hover", "params": params });
+    let cancel = json!({ "method": "$/cancelRequest", "params": { "id": "late" } });
+    // The last request waits behind the others. Should the server be done with all before it has
+    // read the cancellation, an answer is right too, and more are sent.
+    let is_cancelled = [4, 16, 64, 256].into_iter().any(|count| {
+        let messages = (0..count)
+            .map(|id| hover(json!(id)))
+            .chain([hover(json!("late")), cancel.clone()]);
+        editor.send_bytes(&Vec::from_iter(
+            messages.flat_map(|it| framed(it.to_string())),
+        ));
+        assert!((0..count).all(|_| editor.response().result.is_some()));
+        editor.response().error.is_some_and(|it| it.code == -32800)
+    });
+    assert!(is_cancelled);
+    editor.quit();
+}
+
+#[test]
+fn unused_code_is_dimmed() {
+    let mut editor = Editor::start(Sandbox::new(&[]));
+    editor.open("a.wgsl", &format!("fn idle() {{}}\n{BARRIER}"));
+    let found = editor.findings("a.wgsl");
+    assert_eq!(
+        (&found[0]["code"], &found[0]["tags"]),
+        (&json!("unused_function"), &json!([1]))
+    );
+    assert_eq!(found[1]["tags"], Value::Null);
+    editor.quit();
+}
+
+#[test]
+fn a_lint_of_the_project_follows_open_and_saved_shaders() {
+    let configuration = "rules = [\"moved.dl\"]\nlints.unused_binding = \"off\"";
+    let files = [
+        ("shadelog.toml", configuration),
+        ("moved.dl", MOVED),
+        ("b.wgsl", &in_group(1)),
+    ];
+    let mut editor = Editor::start(Sandbox::new(&files));
+    editor.open("a.wgsl", &in_group(0));
+    editor.await_rules("a.wgsl", &["moved"]);
+    editor.open("b.wgsl", &in_group(0));
+    editor.await_rules("a.wgsl", &[]);
+    let document = json!({ "textDocument": { "uri": editor.uri("b.wgsl") } });
+    editor.notify("textDocument/didClose", document);
+    editor.await_rules("a.wgsl", &["moved"]);
+    editor.change("a.wgsl", &in_group(1));
+    editor.await_rules("a.wgsl", &[]);
+    editor.sandbox.write("c.wgsl", in_group(2));
+    editor.await_rules("a.wgsl", &["moved"]);
+    editor.quit();
+}
+
+#[test]
+fn a_rule_file_has_the_errors_of_the_checker() {
+    // The first is configured, and the second is not.
+    for name in ["lints/new.dl", "drafts/new.dl"] {
+        let helper = ".decl helper(f: Function) helper(f) :- function(f, _).";
+        let files = [
+            ("lints/new.dl", ""),
+            ("lints/helper.dl", helper),
+            ("drafts/helper.dl", helper),
+        ];
+        let mut editor = Editor::start(Sandbox::project("", &files));
+        editor.open(name, ".decl mine(f: Function)\nmine(f) :- helpr(f).");
+        let found = editor.findings(name).remove(0);
+        assert!(
+            found["message"]
+                .as_str()
+                .unwrap()
+                .contains("did you mean `helper`?"),
+            "{found}"
+        );
+        assert_eq!(
+            found["range"]["start"],
+            json!({ "line": 1, "character": 11 })
+        );
+        editor.change(
+            name,
+            ".decl mine(f: Function)\nmine(f) :- helper(f), function(f, typo).",
+        );
+        editor.await_rules(name, &["suspicious_rule"]);
+        editor.change(name, ".decl mine(f: Function)\nmine(f) :- helper(f).");
+        editor.await_rules(name, &[]);
+        editor.quit();
+    }
 }

@@ -1,5 +1,6 @@
 //! The command line, driven as a real process.
 
+mod across;
 mod api;
 mod baselines;
 mod built_in_lints;

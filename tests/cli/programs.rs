@@ -213,6 +213,7 @@ p.dl:3: path(a, b) :- edge(a, b).
   fails  edge(a, b)
   with   a = 3
          b = 2
+  needs  edge(3, 2), which is not among the facts
 
 p.dl:4: path(a, c) :- path(a, b), edge(b, c), !edge(c, a).
   holds  edge(b, c)
@@ -220,6 +221,26 @@ p.dl:4: path(a, c) :- path(a, b), edge(b, c), !edge(c, a).
   with   a = 3
          c = 2
          b = 1
+  needs  path(3, 1)
+
+path(3, 1) does not hold.
+
+p.dl:3: as above
+  fails  edge(a, b)
+  with   a = 3
+         b = 1
+  needs  edge(3, 1), which is not among the facts
+
+p.dl:4: as above
+  fails  edge(b, c)
+  with   a = 3
+         c = 1
+  needs  edge(_, 1), which is not among the facts
+
+Missing from the input:
+  edge(_, 1)
+  edge(3, 1)
+  edge(3, 2)
 ";
     assert_eq!(sandbox.run("explain p.dl -F in path(3,2)").stdout, expected);
     let document = sandbox
@@ -229,6 +250,63 @@ p.dl:4: path(a, c) :- path(a, b), edge(b, c), !edge(c, a).
         (&document["proofs"], &document["attempts"][1]["fails"]),
         (&json!([]), &json!("path(a, b)"))
     );
+    assert_eq!(document["attempts"][1]["needs"], "path(3, 1)");
+    assert_eq!(document["below"][0]["fact"], "path(3, 1)");
+    assert_eq!(document["missing"][2], "edge(3, 2)");
+}
+
+#[test]
+fn why_not_prints_a_rule_once_and_names_the_row_that_a_negation_meets() {
+    let program = ".decl a, b, c, bad, ok(x: number)
+        a(1). c(1). bad(1).
+        ok(x) :- a(x), (b(x); c(x), !bad(x)).";
+    let text = Sandbox::new(&[("p.dl", program)])
+        .run("explain p.dl ok(1)")
+        .stdout;
+    assert_eq!(text.matches("ok(x) :-").count(), 1, "{text}");
+    assert!(
+        text.contains("needs  b(1), which") && text.contains("as     bad(1) holds"),
+        "{text}"
+    );
+}
+
+#[test]
+fn why_not_reaches_the_end_of_a_long_chain_and_gives_up_on_an_endless_one() {
+    let program = ".decl start, n, m(x: number)
+        n(0) :- start(0).
+        n(x + 1) :- n(x), x >= 0, x < 600.
+        m(x - 1) :- m(x).";
+    let sandbox = Sandbox::new(&[("p.dl", program)]);
+    let text = sandbox.run("explain p.dl n(500)").stdout;
+    assert!(
+        text.contains("more facts.") && text.ends_with("input:\n  start(0)\n"),
+        "{text}"
+    );
+    let text = sandbox.run("explain p.dl m(0)").stdout;
+    assert!(text.ends_with("Not followed:\n  m(10000)\n"), "{text}");
+}
+
+#[test]
+fn the_proof_of_an_aggregate_shows_its_rows() {
+    let program = ".decl e(a: number, b: number) .decl degree, least, busy(a: number, n: number)
+        e(1, 5). e(1, 3). e(1, 4). e(2, 9). e(4, 4).
+        degree(1, n) :- n = count : { e(1, b), b != 4 }.
+        least(1, n) :- n = min b : e(1, b).
+        busy(0, n) :- n = sum b : { e(a, b), 1 = count : e(a, _) }.";
+    let sandbox = Sandbox::new(&[("p.dl", program)]);
+    for (fact, expected) in [
+        ("degree(1,2)", &["e(1, 3)", "e(1, 5)"][..]),
+        ("least(1,3)", &["e(1, 3)"]),
+        ("busy(0,13)", &["e(2, 9)", "e(4, 4)"]),
+    ] {
+        let document = sandbox
+            .run(&format!("explain p.dl {fact} --format json"))
+            .json();
+        let premises = document["proofs"][0]["premises"].as_array().unwrap();
+        let mut rows = Vec::from_iter(premises.iter().map(|it| it["fact"].as_str().unwrap()));
+        rows.sort_unstable();
+        assert_eq!(rows, expected, "{fact}");
+    }
 }
 
 #[test]

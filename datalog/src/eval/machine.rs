@@ -12,8 +12,33 @@ pub const COSTLY: u32 = 64;
 
 impl Database<'_> {
     /// Whether there is a way through all of `steps`. If so, the registers hold it.
+    #[inline(always)]
     pub(super) fn run(&mut self, steps: &[Step], keys: &[Key]) -> Result<bool, Halt> {
-        let mut position = 0;
+        self.run_from(steps, keys, 0)
+    }
+
+    /// Whether there is another way through them, going `back` to a step that has offered a row.
+    pub(super) fn run_again(
+        &mut self,
+        steps: &[Step],
+        keys: &[Key],
+        mut back: usize,
+    ) -> Result<bool, Halt> {
+        while let Some(step) = steps.get(back) {
+            if self.advance(step, keys) {
+                return self.run_from(steps, keys, back + 1);
+            }
+            back = step.back as usize;
+        }
+        Ok(false)
+    }
+
+    fn run_from(
+        &mut self,
+        steps: &[Step],
+        keys: &[Key],
+        mut position: usize,
+    ) -> Result<bool, Halt> {
         loop {
             let Some(mut step) = steps.get(position) else {
                 return Ok(true);

@@ -1,6 +1,7 @@
 //! Rows, and the machinery that derives and explains them.
 
 mod access;
+mod aggregated;
 mod budget;
 mod bulk;
 mod deferred;
@@ -20,6 +21,8 @@ mod sort;
 mod sums;
 mod table;
 mod terms;
+mod transfer;
+mod why_not;
 
 use std::time::Duration;
 
@@ -36,11 +39,13 @@ use equivalence::Equivalence;
 use fixpoint::Status;
 pub(crate) use functions::arithmetic;
 use index::Indexes;
-pub use proof::{Attempt, Closure, Derivation, Reason};
+pub use proof::{Closure, Derivation, Reason};
 use registers::Registers;
 pub use reuse::Scaffold;
 use table::Table;
 pub use table::push_row;
+pub use transfer::Parcel;
+pub use why_not::{Attempt, Obstacle};
 
 /// Why evaluation stopped, at the rule that was running.
 pub type Stopped = Box<Diagnostic>;
@@ -258,9 +263,7 @@ impl<'p> Database<'p> {
     /// The facts that match `pattern`, computing its relation if need be.
     pub fn matching(&mut self, pattern: &Pattern) -> Result<Vec<Fact>, Stopped> {
         self.compute_for(pattern.relation, &pattern.cells)?;
-        let fits =
-            |(cell, wanted): (&u32, &Option<u32>)| wanted.is_none_or(|wanted| wanted == *cell);
-        let matches = |fact: &Fact| self.cells(*fact).iter().zip(&pattern.cells).all(fits);
+        let matches = |fact: &Fact| pattern.matches(self.cells(*fact));
         Ok(self.facts(pattern.relation).filter(matches).collect())
     }
 

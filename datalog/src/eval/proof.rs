@@ -1,7 +1,8 @@
-//! Says why a row holds, or why it does not.
+//! Says why a row holds.
 //!
-//! Nothing is stored for a row. Its rules are run again with the head fixed, seeing only the rows
-//! of earlier rounds, so every proof is finite and as shallow as its stratum allows.
+//! Nothing is stored for a row: its number tells its round. Its rules are run again with the head
+//! fixed, seeing only the rows of earlier rounds, so every proof is finite and as shallow as its
+//! stratum allows.
 
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use super::fixpoint::Readiness;
 use super::{Database, Fact, Stopped};
 use crate::plan::{self, Action, Code, Goal, Key, Plan, Step};
 use crate::program::Operand;
-use crate::{Annotation, Pattern, RelationId, RuleId, Span, demand};
+use crate::{Annotation, RelationId, RuleId, Span};
 
 /// The last step of a proof.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,23 +51,10 @@ pub enum Closure {
     Transitivity,
 }
 
-/// How far one rule gets toward a fact that does not hold.
-#[derive(Clone, Debug)]
-pub struct Attempt {
-    /// The rule.
-    pub rule: RuleId,
-    /// The literals that can hold together, in the order that they were tried.
-    pub held: Vec<Span>,
-    /// The literal that cannot hold with them, or `None` if the head does not fit the fact.
-    pub failed: Option<Span>,
-    /// The cells of the variables by then, by [`Variable::index`](crate::Variable::index).
-    pub variables: Vec<Option<u32>>,
-}
-
 /// A rule, planned for some given columns of its head.
 pub struct Prover {
-    plan: Plan,
-    code: Code,
+    pub(super) plan: Plan,
+    pub(super) code: Code,
 }
 
 pub type Provers = FxHashMap<(RuleId, u64), Arc<Prover>>;
@@ -143,77 +131,6 @@ impl Database<'_> {
         Ok(None)
     }
 
-    /// How far each rule gets toward a row that matches `pattern`, given that none does.
-    pub fn why_not(&mut self, pattern: &Pattern) -> Result<Vec<Attempt>, Stopped> {
-        self.compute_for(pattern.relation, &pattern.cells)?;
-        let mut attempts = Vec::new();
-        let given = self.program.data.relations[pattern.relation.0].given;
-        if demand::select(given.bits(), &pattern.cells).any(|cell| cell.is_none()) {
-            return Ok(attempts);
-        }
-        for rule in self
-            .program
-            .relation(pattern.relation)
-            .rules()
-            .map(|rule| rule.id())
-        {
-            self.compute_atoms(rule, &pattern.cells)?;
-            attempts.extend(self.attempt(rule, &pattern.cells)?);
-        }
-        Ok(attempts)
-    }
-
-    /// Computes every row that an atom of `rule` could match, with the `given` cells in its head.
-    fn compute_atoms(&mut self, rule: RuleId, given: &[Option<u32>]) -> Result<(), Stopped> {
-        let data = &self.program.data;
-        let rule = &data.rules[rule.0];
-        let cell = |operand: &Operand| match operand.constant() {
-            Some(constant) => Some(data.constants[constant].cell),
-            None => {
-                let mut head = data.operands[rule.arguments].iter().zip(given);
-                head.find_map(|(other, cell)| cell.filter(|_| other == operand))
-            }
-        };
-        for atom in demand::atoms(data, rule.body) {
-            let atom = &data.literals[atom];
-            let cells: Vec<_> = data.operands[atom.operands].iter().map(cell).collect();
-            self.compute_for(atom.relation, &cells)?;
-        }
-        Ok(())
-    }
-
-    fn attempt(&mut self, rule: RuleId, given: &[Option<u32>]) -> Result<Option<Attempt>, Stopped> {
-        let prover = self.prover(rule, given);
-        let Prover { plan, code } = &*prover;
-        let mut attempt = Attempt {
-            rule,
-            held: Vec::new(),
-            failed: None,
-            variables: vec![None; plan.variables.len()],
-        };
-        for (stage, &(span, end)) in plan.stages.iter().enumerate() {
-            if !self.run_for(rule, &code.steps[plan.steps][..end], &code.keys)? {
-                attempt.failed = (stage > 0).then_some(span);
-                attempt.held.retain(|&held| held != span);
-                return Ok(Some(attempt));
-            }
-            // A literal with operators has several stages, and holds only after the last.
-            if stage > 0
-                && plan.stages[stage + 1..]
-                    .iter()
-                    .all(|&(later, _)| later != span)
-            {
-                attempt.held.push(span);
-            }
-            let known = plan
-                .variables
-                .iter()
-                .map(|&(register, since)| (since <= end).then(|| self.registers[register]));
-            attempt.variables = known.collect();
-        }
-        Ok(None)
-    }
-
     /// Computes what `rule` reads, and says whether it can hold at all.
     pub(super) fn prepare(&mut self, rule: RuleId) -> Result<bool, Stopped> {
         loop {
@@ -246,7 +163,7 @@ impl Database<'_> {
     }
 
     /// The plan of `rule` for the `given` columns, whose values it puts in their registers.
-    fn prover(&mut self, rule: RuleId, given: &[Option<u32>]) -> Arc<Prover> {
+    pub(super) fn prover(&mut self, rule: RuleId, given: &[Option<u32>]) -> Arc<Prover> {
         let columns = given
             .iter()
             .rev()

@@ -54,8 +54,19 @@ impl<'p> Relation<'p> {
         self.data.is_input()
     }
 
+    /// The relations that its rules name.
+    pub fn reads(self) -> impl Iterator<Item = Relation<'p>> {
+        let ids = self.program.data.relation_ids[self.data.reads].iter();
+        ids.map(move |&id| self.program.relation(id))
+    }
+
+    /// Whether it is declared `eqrel`.
+    pub fn is_equivalence(self) -> bool {
+        self.data.equivalence.is_set()
+    }
+
     /// Whether it depends on itself.
-    pub(crate) fn is_recursive(self) -> bool {
+    pub fn is_recursive(self) -> bool {
         !self.program.data.strata[self.data.stratum]
             .recursive
             .is_empty()

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use shadelog_rules::Detail;
 
-use super::{Phase, Subject, Timings};
+use super::{Phase, Subject, Timings, across};
 use crate::baseline::{Baselines, Known};
 use crate::diagnostic::{Diagnostic, Extent, Place};
 use crate::input::{Examined, Found, Input};
@@ -75,6 +75,14 @@ impl Batch<'_> {
             let is_library = |file| workspace.files.is_imported(file);
             !(one.skips_libraries() && one.place.file().is_some_and(is_library))
         });
+        let (detail, workers) = (self.detail, self.workers);
+        all.extend(across::of_inputs(
+            workspace,
+            &found.inputs,
+            detail,
+            workers,
+            self.timings,
+        ));
         run.diagnostics = merge(all);
         run.known = baseline.subtract(&mut run.diagnostics, &found.inputs, &workspace.files);
         Ok(run)

@@ -23,17 +23,27 @@ pub(super) struct Job<'a> {
 /// The errors and the findings of `module`, as its suppressions leave them. A lint that is stopped
 /// is named, and the others still run.
 pub(super) fn of_module(job: &Job, mut module: Module) -> Vec<Diagnostic> {
+    let ruleset = job.ruleset;
+    ruleset.state_enabled(&mut module.facts);
+    let analysis = Analysis::new(&ruleset.rules, &ruleset.selection, module);
+    of_analysis(job, analysis, ruleset.enabled())
+}
+
+/// The same, for `lints` and rows that are ready for them.
+pub(super) fn of_analysis<'r>(
+    job: &Job<'r>,
+    mut analysis: Analysis<'r>,
+    lints: impl Iterator<Item = (Lint<'r>, Level)>,
+) -> Vec<Diagnostic> {
     let Job {
         ruleset, timings, ..
     } = *job;
-    ruleset.state_enabled(&mut module.facts);
-    let mut analysis = Analysis::new(&ruleset.rules, &ruleset.selection, module);
     analysis.database_mut().set_row_limit(job.row_limit);
     if timings.is_enabled() {
         analysis.database_mut().record_costs();
     }
     let (mut nodes, mut found, mut stops) = (Vec::new(), Vec::new(), Vec::new());
-    for (lint, level) in ruleset.enabled() {
+    for (lint, level) in lints {
         match of_lint(lint, level, &mut analysis, job.file, job.detail) {
             Ok(more) => {
                 nodes.extend(more.iter().map(|&(node, _)| node));

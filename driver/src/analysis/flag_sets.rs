@@ -10,10 +10,19 @@ type Found = Result<Vec<Diagnostic>, Failure>;
 /// them names those that it does.
 pub fn under_each<'a>(
     sets: &'a [FlagSet],
-    mut analyse: impl FnMut(&'a FlagSet) -> (Found, ProjectHost<'a>),
+    analyse: impl FnMut(&'a FlagSet) -> (Found, ProjectHost<'a>),
 ) -> Vec<Diagnostic> {
-    // Sets that differ only in flags which the module never asks about share one analysis.
-    let mut runs: Vec<(Found, ProjectHost)> = Vec::new();
+    let (runs, run_of_set) = share(sets, analyse);
+    join(sets, &run_of_set, runs)
+}
+
+/// The results of `analyse`, and for each of `sets` the position of its own. Sets that differ only
+/// in flags which the module never asks about share one.
+pub fn share<'a, T>(
+    sets: &'a [FlagSet],
+    mut analyse: impl FnMut(&'a FlagSet) -> (T, ProjectHost<'a>),
+) -> (Vec<T>, Vec<usize>) {
+    let mut runs: Vec<(T, ProjectHost)> = Vec::new();
     let mut run_of_set = Vec::new();
     for set in sets {
         let same = runs
@@ -24,12 +33,16 @@ pub fn under_each<'a>(
             runs.len() - 1
         }));
     }
+    (runs.into_iter().map(|(run, _)| run).collect(), run_of_set)
+}
 
+/// What all the `runs` have found, each thing once.
+pub fn join(sets: &[FlagSet], run_of_set: &[usize], runs: Vec<Found>) -> Vec<Diagnostic> {
     let total = runs.len();
-    let completed = runs.iter().filter(|(found, _)| found.is_ok()).count();
+    let completed = runs.iter().filter(|found| found.is_ok()).count();
     let each = runs
         .into_iter()
-        .map(|(found, _)| found.unwrap_or_else(|failure| failure.0));
+        .map(|found| found.unwrap_or_else(|failure| failure.0));
     if total == 1 {
         return each.flatten().collect();
     }
@@ -47,7 +60,7 @@ pub fn under_each<'a>(
         }
         let mut joined = worst.clone();
         if arising.len() < total {
-            let under = sets.iter().zip(&run_of_set);
+            let under = sets.iter().zip(run_of_set);
             let under = under.filter(|(_, run)| arising.contains(run));
             joined.flag_sets = under.map(|(set, _)| set.name.clone()).collect();
         }

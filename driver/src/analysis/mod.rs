@@ -1,5 +1,6 @@
 //! Takes inputs through their front end and their project's rules, to diagnostics.
 
+pub mod across;
 mod batch;
 mod doubts;
 pub mod findings;

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use shadelog_facts::{Module, Wanted};
+use shadelog_facts::{Module, Relation, Wanted};
 use shadelog_rules::Detail;
 
 use super::findings::{self, Job};
@@ -93,6 +93,19 @@ impl<'a> Subject<'a> {
     /// The facts of the whole module, under the first of its project's sets of flags. Of a program's
     /// shaders, that is the one that has some of the file's bytes `near`, or else the first.
     pub fn lower_at(&self, near: Option<Range<usize>>, wanted: Wanted) -> Result<Module, Failure> {
+        let module = self.lower_despite_errors(near, wanted)?;
+        match module.errors.is_empty() {
+            true => Ok(module),
+            false => Err(Failure::refusal(self.document.name(), module.errors)),
+        }
+    }
+
+    /// The same, or as much of the module as can be made out.
+    pub(crate) fn lower_despite_errors(
+        &self,
+        near: Option<Range<usize>>,
+        wanted: Wanted,
+    ) -> Result<Module, Failure> {
         let nth = match (&self.document, near) {
             (Document::Host(_, strings), Some(near)) => strings.shaders.iter().position(|text| {
                 let stretches = text.stretches(0..text.text().len());
@@ -104,12 +117,7 @@ impl<'a> Subject<'a> {
         };
         let sets = self.workspace.flag_sets(&self.project, &self.file);
         let mut host = self.host(&sets[0].defines);
-        let module = self.lower_with(nth.unwrap_or(0), &mut host, wanted)?;
-        if module.errors.is_empty() {
-            Ok(module)
-        } else {
-            Err(Failure::refusal(self.document.name(), module.errors))
-        }
+        self.lower_with(nth.unwrap_or(0), &mut host, wanted)
     }
 
     /// The findings of the module `nth` under `defines`, and the host that has served it.
@@ -158,7 +166,7 @@ impl<'a> Subject<'a> {
     }
 
     /// Every module is made here, so its places are from here on those that are reported.
-    fn lower_with<'b>(
+    pub(super) fn lower_with<'b>(
         &'b self,
         nth: usize,
         host: &mut ProjectHost<'b>,
@@ -168,10 +176,20 @@ impl<'a> Subject<'a> {
         for &(limit, value) in &self.project.config.limits {
             module.facts.configured_limit(limit, value);
         }
+        if module.facts.wants(Relation::ModuleFile) {
+            let path = module.facts.symbol(&self.path_in_project());
+            module.facts.module_file(path);
+        }
         Ok(module)
     }
 
-    fn host<'b>(&'b self, defines: &'b Defines) -> ProjectHost<'b> {
+    fn path_in_project(&self) -> String {
+        let folder = self.project.config.folder.as_ref();
+        let folder = folder.unwrap_or_else(|| self.workspace.files.working_folder());
+        self.file.relative_to(folder)
+    }
+
+    pub(super) fn host<'b>(&'b self, defines: &'b Defines) -> ProjectHost<'b> {
         ProjectHost::new(self.workspace, &self.project, &self.file, defines)
     }
 }

@@ -1,22 +1,29 @@
 //! Questions about the rows of one input: which there are, why one holds, and why one does not.
 
 mod answers;
+mod places;
 mod proof;
 mod why_not;
 mod words;
 
-use shadelog_datalog::{Database, Fact, Layer, Level, Pattern, Program, Relation, Source, Stopped};
-use shadelog_rules::{Analysis, Places, Selection};
+use shadelog_datalog::{
+    Database, Fact, Layer, Level, Pattern, Program, Relation, RelationId, Source, Stopped,
+};
+use shadelog_facts::Node;
+use shadelog_rules::{Analysis, Lint, Places, Rules, Selection};
 
-use crate::analysis::Subject;
+use self::places::{Asked, Choice};
+use crate::analysis::across::Whole;
+use crate::analysis::{Subject, Timings};
 use crate::diagnostic::{Diagnostic, Extent, Place};
-use crate::input::Document;
+use crate::input::{Document, Input};
 use crate::outcome::Failure;
-use crate::project::{Ruleset, Workspace};
+use crate::project::{Across, Ruleset, Workspace};
 use crate::text::{LineIndex, Lines};
+use crate::workers::Serial;
 pub use answers::Answers;
 pub use proof::{Proofs, Shape, Step, Visit};
-pub use why_not::{Attempt, WhyNot};
+pub use why_not::{Attempt, Goal, Obstacle, WhyNot, Words};
 pub use words::{Cell, NodeCell, RuleLine};
 
 /// The rows of one input.
@@ -34,6 +41,8 @@ enum Rows<'r> {
         analysis: Box<Analysis<'r>>,
         ruleset: &'r Ruleset,
         file: String,
+        /// Whether the rows are those of the file's whole project.
+        is_across: bool,
     },
 }
 
@@ -42,7 +51,7 @@ enum Rows<'r> {
 pub enum Topic<'a> {
     /// The findings of the enabled lints, and their proofs.
     Findings,
-    /// A fact such as `path(1, _)`.
+    /// A fact such as `path(1, _)` or `uniform(3:16)`.
     Fact(&'a str),
     /// The answers to a rule body.
     Query(&'a str),
@@ -51,11 +60,22 @@ pub enum Topic<'a> {
 }
 
 /// What there is to say of a fact.
-pub enum Verdict {
+pub enum Verdict<'r> {
     /// These rows match it.
     Holds(Vec<Fact>),
     /// No row does.
-    Fails(WhyNot),
+    Fails(WhyNot<'r>),
+}
+
+/// What a relation is to the reader of a proof.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    /// The user wrote it.
+    Own,
+    /// It is a fact of the schema, a part of a built-in lint, or what the library offers.
+    BuiltIn,
+    /// The library keeps it to itself.
+    Internal,
 }
 
 impl<'a> Topic<'a> {
@@ -73,8 +93,10 @@ impl<'a> Topic<'a> {
             Self::Findings => (*ruleset.selection).clone(),
             Self::Fact(fact) => {
                 // A fact that cannot be read selects nothing, and is refused when it is asked.
-                let pattern = Pattern::parse(fact, &mut Database::new(rules.program()));
-                rules.select(pattern.ok().map(|it| it.relation))
+                let asked = Asked::new(fact);
+                let pattern = Pattern::parse(&asked.blanked, &mut Database::new(rules.program()));
+                let relation = pattern.ok().map(|it| it.relation);
+                rules.select(relation.into_iter().chain(asked.needs(rules)))
             }
             Self::Query(_) => rules.select(rules.program().query().map(Relation::id)),
             Self::Everything => rules.select_all(),
@@ -97,6 +119,13 @@ impl<'r> Explainer<'r> {
         topic: Topic,
         line: Option<usize>,
     ) -> Result<Self, Failure> {
+        let selection = topic.select(ruleset);
+        let is_asked = |lint: &Lint| lint.sees_project() && selection.reads(lint.id());
+        if !matches!(topic, Topic::Everything)
+            && let Some(across) = Across::of(&ruleset.rules, ruleset.rules.lints().filter(is_asked))
+        {
+            return Ok(Self::of_summaries(workspace, subject, ruleset, &across));
+        }
         let mut notices = Vec::new();
         let near = match (&subject.document, line) {
             (Document::Host(source, _), Some(line)) => {
@@ -111,7 +140,6 @@ impl<'r> Explainer<'r> {
             }
             _ => None,
         };
-        let selection = topic.select(ruleset);
         let mut module = subject.lower_at(near, selection.wanted())?;
         ruleset.state_enabled(&mut module.facts);
         let mut analysis = Box::new(Analysis::new(&ruleset.rules, &selection, module));
@@ -123,11 +151,62 @@ impl<'r> Explainer<'r> {
             analysis,
             ruleset,
             file,
+            is_across: false,
         };
         Ok(Self {
             notices,
             ..Self::new(ruleset.rules.program(), rows)
         })
+    }
+
+    /// The rows of the enabled lints that see the whole project of `subject`, if there are any.
+    pub fn of_project(
+        workspace: &Workspace,
+        subject: &Subject,
+        ruleset: &'r Ruleset,
+    ) -> Option<Self> {
+        let across = ruleset.across.as_ref()?;
+        Some(Self::of_summaries(workspace, subject, ruleset, across))
+    }
+
+    /// Without a configuration, the folder of `subject` is taken for its project.
+    fn of_summaries(
+        workspace: &Workspace,
+        subject: &Subject,
+        ruleset: &'r Ruleset,
+        across: &Across,
+    ) -> Self {
+        let (project, timings) = (&subject.project, &Timings::default());
+        let whole = Whole {
+            workspace,
+            project,
+            ruleset,
+            across,
+            timings,
+        };
+        let folder = (project.config.folder.clone()).unwrap_or_else(|| subject.file.folder());
+        let file = subject.document.name().to_owned();
+        let others = whole.others(Some(&folder), &[Input::named(&file)], &Serial);
+        let mut members = Vec::from_iter(others.iter().map(|it| whole.contribution(it)));
+        members.push(whole.summarise(subject));
+        members.sort_by(|a, b| a.files.cmp(&b.files));
+        let summaries = Vec::from_iter(members.iter().flat_map(|it| it.under(0)));
+        let mut analysis = Analysis::of_project(&ruleset.rules, &across.selection, &summaries);
+        let notices = members.into_iter().flat_map(|it| it.notices).collect();
+        analysis
+            .database_mut()
+            .set_row_limit(workspace.options.row_limit);
+        let analysis = Box::new(analysis);
+        let rows = Rows::Module {
+            analysis,
+            ruleset,
+            file,
+            is_across: true,
+        };
+        Self {
+            notices,
+            ..Self::new(ruleset.rules.program(), rows)
+        }
     }
 
     fn new(program: &'r Program, rows: Rows<'r>) -> Self {
@@ -152,20 +231,50 @@ impl<'r> Explainer<'r> {
         }
     }
 
-    /// The rows that match `fact`, such as `path(1, _)`, or else why there is none.
-    pub fn verdict(&mut self, fact: &str) -> Result<Verdict, Failure> {
-        let places = Places::new([Source {
-            name: "<fact>",
-            text: fact,
-            layer: Layer::Query,
-        }]);
-        let pattern = Pattern::parse(fact, self.database_mut())
-            .map_err(|error| diagnostic(&places, *error))?;
-        let facts = self.evaluate(|database| database.matching(&pattern))?;
-        Ok(match facts.is_empty() {
-            true => Verdict::Fails(WhyNot::of(self, &pattern)?),
-            false => Verdict::Holds(facts),
-        })
+    /// The rows that match `fact`, such as `path(1, _)`, or else why there is none, down to `depth`.
+    pub fn verdict(&mut self, fact: &str, depth: Option<usize>) -> Result<Verdict<'r>, Failure> {
+        let refuse = |error: Stopped| {
+            let (name, layer) = ("<fact>", Layer::Query);
+            diagnostic(
+                &Places::new([Source {
+                    name,
+                    text: fact,
+                    layer,
+                }]),
+                *error,
+            )
+        };
+        let (mut pattern, choices) = self.read(&Asked::new(fact)).map_err(refuse)?;
+        let facts = self.matching(pattern.clone(), &choices)?;
+        if !facts.is_empty() {
+            return Ok(Verdict::Holds(facts));
+        }
+        // Of the nodes that share a place, the one with which the rules get furthest is meant.
+        for Choice { column, nodes } in choices {
+            let reach = |&node: &u32| {
+                pattern.cells[column] = Some(node);
+                self.reach(pattern.clone())
+            };
+            pattern.cells[column] = nodes.into_iter().rev().max_by_key(reach);
+        }
+        WhyNot::of(self, &pattern, depth).map(Verdict::Fails)
+    }
+
+    /// The rows that match `pattern` with any of the `choices`.
+    fn matching(&mut self, mut pattern: Pattern, choices: &[Choice]) -> Result<Vec<Fact>, Failure> {
+        let Some((first, others)) = choices.split_first() else {
+            return self.evaluate(|database| database.matching(&pattern));
+        };
+        let mut facts = Vec::new();
+        for &node in &first.nodes {
+            pattern.cells[first.column] = Some(node);
+            facts.extend(self.evaluate(|database| database.matching(&pattern))?);
+        }
+        facts.retain(|&fact| {
+            let cells = self.database().cells(fact);
+            others.iter().all(|it| it.nodes.contains(&cells[it.column]))
+        });
+        Ok(facts)
     }
 
     /// The rows of the enabled lints that point at `line` of the input, counted from 1. With a
@@ -180,6 +289,7 @@ impl<'r> Explainer<'r> {
             analysis,
             ruleset,
             file,
+            is_across,
         } = &mut self.rows
         else {
             return Err(Failure::message(
@@ -187,7 +297,11 @@ impl<'r> Explainer<'r> {
             ));
         };
         let mut facts = Vec::new();
-        let enabled = ruleset.enabled().map(|(lint, _)| lint);
+        let enabled = ruleset
+            .enabled()
+            .chain(ruleset.enabled_across())
+            .map(|(lint, _)| lint);
+        let enabled = enabled.filter(|it| it.sees_project() == *is_across);
         for lint in enabled.filter(|it| lint.is_none_or(|name| name == it.name())) {
             let findings = analysis.findings(lint);
             for finding in findings.map_err(|error| Failure::refusal(file, vec![*error]))? {
@@ -199,6 +313,38 @@ impl<'r> Explainer<'r> {
             }
         }
         Ok(facts)
+    }
+
+    /// The name of the input, if it is a module.
+    fn file(&self) -> Option<&str> {
+        match &self.rows {
+            Rows::Plain(_) => None,
+            Rows::Module { file, .. } => Some(file),
+        }
+    }
+
+    fn rules(&self) -> Option<&'r Rules> {
+        match self.rows {
+            Rows::Plain(_) => None,
+            Rows::Module { ruleset, .. } => Some(&ruleset.rules),
+        }
+    }
+
+    fn place(&self, node: Node) -> Place {
+        let location = self.analysis().and_then(|it| it.module().locate(node));
+        location.map_or(Place::Nowhere, Place::At)
+    }
+
+    fn role(&self, relation: RelationId) -> Role {
+        let relation = self.program().relation(relation);
+        let file = self.program().source(relation.span().file);
+        match file.layer {
+            Layer::BuiltIn if file.name.starts_with("rules/lib/") && !relation.is_public() => {
+                Role::Internal
+            }
+            Layer::BuiltIn => Role::BuiltIn,
+            _ => Role::Own,
+        }
     }
 
     fn analysis(&self) -> Option<&Analysis<'r>> {

@@ -1,13 +1,16 @@
 //! Proofs, with each step once. Nothing here recurses, as proofs can be very deep.
 
-use std::collections::hash_map::Entry;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde::Serialize;
-use shadelog_datalog::{Closure, Fact, Reason};
+use shadelog_datalog::{Closure, Derivation, Fact, Reason};
 
-use super::{Explainer, NodeCell, RuleLine};
+use super::{Explainer, NodeCell, Role, RuleLine};
 use crate::outcome::Failure;
+use crate::text::count;
+
+/// The rows of a step's aggregates that a folded proof shows.
+const AGGREGATED: usize = 100;
 
 /// The proofs of some facts, with each step once.
 pub struct Proofs {
@@ -24,6 +27,10 @@ pub struct Step {
     reason: Reason,
     /// Their positions among the steps, or `None` if they are not shown.
     pub premises: Option<Vec<usize>>,
+    /// The steps internal to the library whose own premises stand among these in their place.
+    folded: usize,
+    /// The rows of its aggregates that are left out.
+    uncounted: usize,
 }
 
 /// One line of a tree.
@@ -50,44 +57,60 @@ pub enum Shape {
 }
 
 impl Proofs {
-    /// Derives `depth` levels of premises. With no `depth`, it goes all the way but for the
-    /// premises of `@[quiet]` relations.
+    /// Derives `depth` levels of premises. With no `depth` it goes all the way, but folds what is
+    /// `@[quiet]`, the library's proofs below a user's rule, and the library's internals.
     pub fn of(
         explainer: &mut Explainer,
         facts: &[Fact],
         depth: Option<usize>,
     ) -> Result<Self, Failure> {
-        let (hush, depth) = (depth.is_none(), depth.unwrap_or(usize::MAX));
+        let (is_folded, depth) = (depth.is_none(), depth.unwrap_or(usize::MAX));
         let (mut numbers, mut queue) = (HashMap::new(), VecDeque::new());
-        let mut number = |fact, level, queue: &mut VecDeque<_>| {
+        let mut number = |fact, level, above: Role, queue: &mut VecDeque<_>| {
             let next = numbers.len();
-            *match numbers.entry(fact) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => {
-                    queue.push_back((fact, level));
-                    new.insert(next)
-                }
-            }
+            *numbers.entry(fact).or_insert_with(|| {
+                queue.push_back((fact, level, above));
+                next
+            })
         };
-        let roots = facts
-            .iter()
-            .map(|&fact| number(fact, 0, &mut queue))
-            .collect();
-        let mut steps = Vec::new();
-        while let Some((fact, level)) = queue.pop_front() {
-            let derivation = explainer.evaluate(|database| database.derive(fact))?;
-            let relation = explainer.program().relation(fact.relation);
-            let hushed = hush && level > 0 && relation.annotation("quiet").is_some();
-            let shown = (level < depth && !hushed) || derivation.premises.is_empty();
-            let premises = derivation
-                .premises
-                .iter()
-                .map(|&premise| number(premise, level + 1, &mut queue));
-            steps.push(Step {
+        let root = |&fact| number(fact, 0, Role::BuiltIn, &mut queue);
+        let roots = facts.iter().map(root).collect();
+        let (mut steps, mut passed) = (Vec::new(), HashSet::new());
+        while let Some((fact, level, above)) = queue.pop_front() {
+            let Derivation {
+                reason,
+                mut premises,
+                ..
+            } = explainer.evaluate(|it| it.derive(fact))?;
+            let role = explainer.role(fact.relation);
+            let is_hushed = explainer.is_quiet(fact) || (above == Role::Own && role != Role::Own);
+            let mut step = Step {
                 fact,
-                reason: derivation.reason,
-                premises: shown.then(|| premises.collect()),
-            });
+                reason,
+                premises: None,
+                folded: 0,
+                uncounted: 0,
+            };
+            if level < depth && !(is_folded && level > 0 && is_hushed) {
+                let mut rows = explainer.evaluate(|it| it.aggregated(fact))?;
+                rows.retain(|row| !premises.contains(row));
+                if is_folded && rows.len() > AGGREGATED {
+                    step.uncounted = rows.drain(AGGREGATED..).len();
+                }
+                premises.extend(rows);
+                if is_folded && role == Role::BuiltIn {
+                    step.folded = explainer.open_internals(&mut premises, &mut passed)?;
+                }
+                let each = premises
+                    .iter()
+                    .map(|&it| number(it, level + 1, role, &mut queue));
+                step.premises = Some(each.collect());
+            } else if premises.is_empty()
+                && explainer.evaluate(|it| it.aggregated(fact))?.is_empty()
+            {
+                step.premises = Some(Vec::new());
+            }
+            steps.push(step);
         }
         Ok(Self {
             roots,
@@ -208,6 +231,46 @@ impl Step {
             .map(|span| explainer.excerpt(span))
             .collect();
         let joint = if conditions.is_empty() { "" } else { ", as " };
-        format!("{file}:{line}{joint}{}", conditions.join(", "))
+        let mut text = format!("{file}:{line}{joint}{}", conditions.join(", "));
+        if self.folded > 0 {
+            text += &format!(" ({} folded)", count(self.folded, "step"));
+        }
+        if self.uncounted > 0 {
+            text += &format!(" ({} not shown)", count(self.uncounted, "more row"));
+        }
+        text
+    }
+}
+
+impl Explainer<'_> {
+    /// Replaces each of `premises` that is internal to the library by what it rests on, unless it
+    /// has been `passed` before, and counts those that it replaces.
+    fn open_internals(
+        &mut self,
+        premises: &mut Vec<Fact>,
+        passed: &mut HashSet<Fact>,
+    ) -> Result<usize, Failure> {
+        let mut pending = Vec::from_iter(premises.drain(..).rev());
+        let (mut folded, mut seen) = (0, HashSet::new());
+        while let Some(fact) = pending.pop() {
+            if !seen.insert(fact) {
+                continue;
+            }
+            if self.role(fact.relation) != Role::Internal {
+                premises.push(fact);
+                continue;
+            }
+            folded += 1;
+            if !self.is_quiet(fact) && passed.insert(fact) {
+                let derivation = self.evaluate(|database| database.derive(fact))?;
+                pending.extend(derivation.premises.into_iter().rev());
+            }
+        }
+        Ok(folded)
+    }
+
+    fn is_quiet(&self, fact: Fact) -> bool {
+        let relation = self.program().relation(fact.relation);
+        relation.annotation("quiet").is_some()
     }
 }

@@ -1,78 +1,256 @@
-//! Says how far each rule gets toward a fact that does not hold.
+//! Follows a fact that does not hold down through its rules, to the input facts that are missing.
 
-use shadelog_datalog::{Pattern, Span, Type};
+use std::collections::{HashSet, VecDeque};
 
-use super::Explainer;
+use shadelog_datalog::{self as datalog, Layer, Pattern, Relation, Span};
+
+use super::{Explainer, Role, RuleLine};
 use crate::outcome::Failure;
 
+/// The facts that are followed at most. Rules that count can ask for new ones without end.
+const FOLLOWED: usize = 10_000;
+
 /// Why no row matches a fact.
-pub struct WhyNot {
-    /// The fact, for people.
-    pub fact: String,
-    /// The name of its relation.
-    pub relation: String,
-    /// One for each rule that could give it.
-    pub attempts: Vec<Attempt>,
+pub struct WhyNot<'r> {
+    /// That fact, and then each that one of them needs, the nearest first.
+    pub goals: Vec<Goal<'r>>,
+    /// The input facts that they end at, the furthest down first.
+    pub missing: Vec<Words>,
+    /// The facts that they need, but that were not followed.
+    pub unfollowed: Vec<Words>,
+}
+
+/// A fact that does not hold.
+pub struct Goal<'r> {
+    /// The fact.
+    pub fact: Words,
+    /// Its relation.
+    pub relation: Relation<'r>,
+    /// How far each alternative of each rule gets.
+    pub attempts: Vec<Attempt<'r>>,
 }
 
 /// How far one rule gets.
-pub struct Attempt {
-    /// The rule's file.
-    pub file: String,
-    /// Its line.
-    pub line: usize,
+pub struct Attempt<'r> {
+    /// Where the rule is written.
+    pub at: RuleLine<'r>,
+    /// What tells it from others on its line.
+    pub span: Span,
     /// Its text.
     pub rule: String,
     /// The literals that hold together.
     pub holds: Vec<String>,
     /// The literal that cannot hold with them, or `None` if the head does not fit.
     pub fails: Option<String>,
-    /// The name of each variable that has a value by then, and that value for a rule and for people.
-    pub variables: Vec<[String; 3]>,
+    /// The name of each variable that has a value by then, and that value.
+    pub variables: Vec<(&'r str, Words)>,
+    /// The fact that is in the way, if the literal that fails is an atom.
+    pub obstacle: Option<(Obstacle, Words)>,
 }
 
-impl WhyNot {
-    pub(super) fn of(explainer: &mut Explainer, pattern: &Pattern) -> Result<Self, Failure> {
-        let attempts = explainer.evaluate(|database| database.why_not(pattern))?;
-        let relation = explainer.program().relation(pattern.relation);
-        let cells = relation.columns().zip(&pattern.cells);
-        let cells: Vec<_> = cells
-            .map(|(column, cell)| cell.map_or("_".into(), |cell| explainer.shown(column.of, cell)))
-            .collect();
-        Ok(Self {
-            fact: format!("{}({})", relation.name(), cells.join(", ")),
-            relation: relation.name().to_owned(),
-            attempts: attempts
+/// How a fact is in the way of a rule.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Obstacle {
+    /// The rule needs it, and it is an input that was not given.
+    Missing,
+    /// The rule needs it, and no rule gives it.
+    Underived,
+    /// It holds, and must not.
+    Present,
+}
+
+/// A fact or a value, in two spellings.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Words {
+    /// As a rule would write it.
+    pub constant: String,
+    /// For people.
+    pub shown: String,
+}
+
+impl<'r> WhyNot<'r> {
+    /// Goes `depth` levels down from `pattern`. With no `depth` it goes all the way, but follows
+    /// only the built-in rules that get furthest, and passes over those internal to the library.
+    pub(super) fn of(
+        explainer: &mut Explainer<'r>,
+        pattern: &Pattern,
+        depth: Option<usize>,
+    ) -> Result<Self, Failure> {
+        let (mut goals, mut missing, mut unfollowed) = (Vec::new(), Vec::new(), Vec::new());
+        let mut seen = HashSet::from([pattern.clone()]);
+        let (mut queue, mut left) = (VecDeque::from([(pattern.clone(), 0)]), FOLLOWED);
+        while let Some((pattern, level)) = queue.pop_front() {
+            let relation = explainer.program().relation(pattern.relation);
+            let fact = explainer.words_for(&pattern);
+            if is_given(relation) {
+                missing.push(fact.clone());
+                if level > 0 {
+                    continue;
+                }
+            }
+            let is_wanted = left > 0 && depth.is_none_or(|depth| level <= depth);
+            let mut attempts = match is_wanted.then(|| explainer.attempts(&pattern)) {
+                Some(Ok(attempts)) => attempts,
+                Some(Err(failure)) if level == 0 => return Err(failure),
+                // It may be too costly to compute whole.
+                Some(Err(_)) | None => {
+                    unfollowed.push(fact);
+                    continue;
+                }
+            };
+            left -= 1;
+            let is_folded = depth.is_none() && relation.layer() == Layer::BuiltIn;
+            let furthest = attempts.iter().map(progress).max();
+            let is_followed = |it: &datalog::Attempt| !is_folded || Some(progress(it)) == furthest;
+            if level > 0 {
+                attempts
+                    .retain(|it| is_followed(it) && (it.failed.is_some() || furthest == Some(0)));
+            }
+            for attempt in attempts.iter_mut().filter(|it| is_followed(it)) {
+                if depth.is_none() {
+                    explainer.pass_internals(&mut attempt.obstacle, &mut left);
+                }
+                if let Some(datalog::Obstacle::Absent(needed)) = &attempt.obstacle
+                    && seen.insert(needed.clone())
+                {
+                    queue.push_back((needed.clone(), level + 1));
+                }
+            }
+            let attempts = attempts
                 .iter()
                 .map(|it| Attempt::of(explainer, it))
-                .collect(),
+                .collect();
+            goals.push(Goal {
+                fact,
+                relation,
+                attempts,
+            });
+        }
+        missing.reverse();
+        Ok(Self {
+            goals,
+            missing,
+            unfollowed,
         })
     }
 }
 
-impl Attempt {
-    fn of(explainer: &mut Explainer, attempt: &shadelog_datalog::Attempt) -> Self {
-        let rule = explainer.program().rule(attempt.rule);
-        let at = explainer.written_at(rule.span());
-        let mut value = |name: &str, of: Type, cell| {
-            [
-                name.to_owned(),
-                explainer.constant(of, cell),
-                explainer.shown(of, cell),
-            ]
-        };
-        let variables = rule.variables();
-        let variables =
-            variables.filter_map(|it| Some(value(it.name, it.of, attempt.variables[it.index]?)));
+/// How far `attempt` gets: 0 if not even its head fits.
+fn progress(attempt: &datalog::Attempt) -> usize {
+    attempt.held.len() + usize::from(attempt.failed.is_some())
+}
+
+fn is_given(relation: Relation) -> bool {
+    relation.rules().next().is_none()
+}
+
+impl<'r> Attempt<'r> {
+    fn of(explainer: &mut Explainer<'r>, attempt: &datalog::Attempt) -> Self {
+        let program = explainer.program();
+        let rule = program.rule(attempt.rule);
+        let variables = rule.variables().filter_map(|it| {
+            let cell = attempt.variables[it.index]?;
+            let (constant, shown) = (
+                explainer.constant(it.of, cell),
+                explainer.shown(it.of, cell),
+            );
+            Some((it.name, Words { constant, shown }))
+        });
         let variables = variables.collect();
+        let obstacle = attempt.obstacle.as_ref().map(|obstacle| match obstacle {
+            datalog::Obstacle::Absent(needed) => {
+                match is_given(program.relation(needed.relation)) {
+                    true => (Obstacle::Missing, explainer.words_for(needed)),
+                    false => (Obstacle::Underived, explainer.words_for(needed)),
+                }
+            }
+            &datalog::Obstacle::Present(fact) => {
+                let cells = explainer
+                    .database()
+                    .cells(fact)
+                    .iter()
+                    .copied()
+                    .map(Some)
+                    .collect();
+                let relation = fact.relation;
+                (
+                    Obstacle::Present,
+                    explainer.words_for(&Pattern { relation, cells }),
+                )
+            }
+        });
+        let at = explainer.written_at(rule.span());
         let excerpt = |span: &Span| explainer.excerpt(*span);
         Self {
-            file: at.file.to_owned(),
-            line: at.line,
+            at,
+            span: rule.span(),
             rule: excerpt(&rule.span()),
             holds: attempt.held.iter().map(excerpt).collect(),
             fails: attempt.failed.as_ref().map(excerpt),
             variables,
+            obstacle,
+        }
+    }
+}
+
+impl Explainer<'_> {
+    /// How far the best rule for `pattern` gets, then the best for what that needs, and so on.
+    pub(super) fn reach(&mut self, pattern: Pattern) -> Vec<usize> {
+        const LEVELS: usize = 8;
+        let (mut reach, mut needed) = (Vec::new(), Some(pattern));
+        while let Some(pattern) = needed.take().filter(|_| reach.len() < LEVELS) {
+            let attempts = self.attempts(&pattern).unwrap_or_default();
+            let best = attempts.into_iter().rev().max_by_key(progress);
+            reach.extend(best.as_ref().map(progress));
+            if let Some(datalog::Obstacle::Absent(further)) = best.and_then(|it| it.obstacle) {
+                needed = Some(further);
+            }
+        }
+        reach
+    }
+
+    fn attempts(&mut self, pattern: &Pattern) -> Result<Vec<datalog::Attempt>, Failure> {
+        self.evaluate(|database| database.why_not(pattern))
+    }
+
+    /// While `obstacle` is internal to the library, puts that of its best rule in its place.
+    fn pass_internals(&mut self, obstacle: &mut Option<datalog::Obstacle>, left: &mut usize) {
+        let mut seen = HashSet::new();
+        while let Some(datalog::Obstacle::Absent(needed)) = obstacle.clone()
+            && self.role(needed.relation) == Role::Internal
+            && !is_given(self.program().relation(needed.relation))
+            && *left > 0
+        {
+            *left -= 1;
+            let attempts = self.attempts(&needed).unwrap_or_default();
+            seen.insert(needed);
+            let leads_on = |it: &datalog::Attempt| match &it.obstacle {
+                Some(datalog::Obstacle::Absent(further)) => !seen.contains(further),
+                other => other.is_some(),
+            };
+            match attempts
+                .into_iter()
+                .rev()
+                .filter(leads_on)
+                .max_by_key(progress)
+            {
+                Some(best) => *obstacle = best.obstacle,
+                None => return,
+            }
+        }
+    }
+
+    fn words_for(&mut self, pattern: &Pattern) -> Words {
+        let relation = self.program().relation(pattern.relation);
+        let mut atom = |word: fn(&mut Self, datalog::Type, u32) -> String| {
+            let cells = relation.columns().zip(&pattern.cells);
+            let cells =
+                cells.map(|(it, cell)| cell.map_or("_".into(), |cell| word(self, it.of, cell)));
+            format!("{}({})", relation.name(), Vec::from_iter(cells).join(", "))
+        };
+        Words {
+            constant: atom(Self::constant),
+            shown: atom(Self::shown),
         }
     }
 }

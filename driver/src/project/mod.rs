@@ -10,6 +10,7 @@ mod ruleset;
 pub(crate) mod survey;
 mod toml_file;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -20,6 +21,7 @@ pub use defines::{Define, FlagSet};
 pub(crate) use host::{Gap, ProjectHost};
 pub(crate) use levels::unknown_lint;
 pub use levels::{Level, Levels};
+pub(crate) use ruleset::Across;
 pub use ruleset::{Ruleset, rule_files_in};
 use shadelog_facts::Source;
 use shadelog_source::{Mapped, Skipped};
@@ -162,6 +164,16 @@ impl Workspace {
         query: Option<&str>,
     ) -> Result<Arc<Ruleset>, Failure> {
         self.rulesets.get(self, &project.config, query)
+    }
+
+    /// Whether a project whose rules are loaded has a lint that sees all of it.
+    pub(crate) fn has_lints_across(&self) -> bool {
+        self.rulesets.any_across()
+    }
+
+    /// The rule files of `project` and of the client.
+    pub(crate) fn rule_files(&self, project: &Project) -> Result<BTreeSet<RealPath>, Failure> {
+        ruleset::rule_files(self, &project.config)
     }
 
     /// Applies the levels that are left once the lints of `project` have run: that of what the

@@ -5,9 +5,10 @@ mod inputs;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use shadelog_facts::Facts;
-use shadelog_rules::{Lint, Rules, Selection};
+use shadelog_rules::{Lint, RelationId, Rules, Selection};
 
 use super::Workspace;
 use super::config::Config;
@@ -25,9 +26,30 @@ pub struct Ruleset {
     pub warnings: Arc<[Diagnostic]>,
     /// What the enabled lints need.
     pub selection: Arc<Selection>,
+    /// What the enabled lints of the whole project need, if there are any.
+    pub(crate) across: Option<Across>,
     pub(crate) unknown_lint: Level,
-    /// The level of each lint, in order.
+    /// The level of each lint in a module, in order.
     levels: Vec<Level>,
+    /// The same for the project as a whole, where the others are off.
+    project_levels: Vec<Level>,
+}
+
+/// What some lints of the whole project need of each module.
+pub(crate) struct Across {
+    pub selection: Selection,
+    pub summaries: Vec<RelationId>,
+}
+
+impl Across {
+    /// `None` if there are no `lints`.
+    pub fn of<'r>(rules: &'r Rules, lints: impl Iterator<Item = Lint<'r>>) -> Option<Self> {
+        let lints: Vec<_> = lints.collect();
+        (!lints.is_empty()).then(|| Self {
+            selection: rules.select(lints.iter().map(|lint| lint.id())),
+            summaries: rules.summaries(lints.into_iter()),
+        })
+    }
 }
 
 /// Rule files, and perhaps a query.
@@ -40,9 +62,15 @@ type Compiled = (Arc<Rules>, Arc<[Diagnostic]>);
 pub(super) struct Rulesets {
     compiled: Memo<Sources, Result<Compiled, Failure>>,
     selections: Memo<(Sources, Vec<Level>), Arc<Selection>>,
+    has_across: AtomicBool,
 }
 
 impl Rulesets {
+    /// Whether any of those loaded so far has a lint of the whole project enabled.
+    pub fn any_across(&self) -> bool {
+        self.has_across.load(Relaxed)
+    }
+
     /// The built-in rules, those that the client and `config` name, and perhaps a `query`.
     pub fn get(
         &self,
@@ -64,6 +92,12 @@ impl Rulesets {
         let level = |name, is_on| workspace.levels.level(name, is_on, requests);
         let lints = rules.lints();
         let levels = Vec::from_iter(lints.map(|it| level(it.name(), it.is_on_by_default())));
+        let (levels, project_levels) = split_by_scope(&rules, levels);
+        let across = Across::of(
+            &rules,
+            enabled(&rules, &project_levels).map(|(lint, _)| lint),
+        );
+        self.has_across.fetch_or(across.is_some(), Relaxed);
         let select =
             || Arc::new(rules.select_lints(enabled(&rules, &levels).map(|(lint, _)| lint)));
         Ok(Arc::new(Ruleset {
@@ -72,6 +106,8 @@ impl Rulesets {
             rules: Arc::clone(&rules),
             warnings,
             levels,
+            project_levels,
+            across,
         }))
     }
 }
@@ -94,9 +130,14 @@ fn compile(workspace: &Workspace, (files, query): &Sources) -> Result<Compiled, 
 }
 
 impl Ruleset {
-    /// The lints that run, each with its level.
+    /// The lints that run on each module, each with its level.
     pub fn enabled(&self) -> impl Iterator<Item = (Lint<'_>, Level)> {
         enabled(&self.rules, &self.levels)
+    }
+
+    /// Those that run once, on the whole project.
+    pub fn enabled_across(&self) -> impl Iterator<Item = (Lint<'_>, Level)> {
+        enabled(&self.rules, &self.project_levels)
     }
 
     /// Tells the rules which lints run, so that they say what was skipped only of those.
@@ -126,8 +167,20 @@ fn enabled<'a>(rules: &'a Rules, levels: &'a [Level]) -> impl Iterator<Item = (L
     lints.filter(|&(_, level)| level != Level::Off)
 }
 
+/// The `levels` of all lints, as they are for a module and for the project.
+fn split_by_scope(rules: &Rules, levels: Vec<Level>) -> (Vec<Level>, Vec<Level>) {
+    let split = |(lint, level): (Lint, Level)| match lint.sees_project() {
+        true => (Level::Off, level),
+        false => (level, Level::Off),
+    };
+    rules.lints().zip(levels).map(split).unzip()
+}
+
 /// The files that the client and `config` name, each once.
-fn rule_files(workspace: &Workspace, config: &Config) -> Result<BTreeSet<RealPath>, Failure> {
+pub(super) fn rule_files(
+    workspace: &Workspace,
+    config: &Config,
+) -> Result<BTreeSet<RealPath>, Failure> {
     let files = &workspace.files;
     let given = workspace.options.rules.iter().cloned();
     let configured = config.rules.iter().map(|path| files.name(path).into());

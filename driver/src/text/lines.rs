@@ -133,16 +133,19 @@ impl LineIndex {
         self.before(offset).utf16 - self.before(self.starts[self.line(offset)]).utf16
     }
 
-    /// The offset of a column in UTF-16 code units. One past the end of its line means the end.
-    pub fn utf16_offset(&self, line: usize, column: usize) -> Option<usize> {
-        let span = self.span(line)?;
+    /// The offset of a column in UTF-16 code units. One past the end of its line, or of the
+    /// text, means that end.
+    pub fn utf16_offset(&self, line: usize, column: usize) -> usize {
+        let Some(span) = self.span(line) else {
+            return self.source.text.len();
+        };
         let mut units = 0;
         let mut characters = self.source.text[span.clone()].char_indices();
         let found = characters.find(|(_, character)| {
             units += character.len_utf16();
             units > column
         });
-        Some(found.map_or(span.end, |(offset, _)| span.start + offset))
+        found.map_or(span.end, |(offset, _)| span.start + offset)
     }
 
     fn before(&self, offset: usize) -> Length {
@@ -175,7 +178,7 @@ mod tests {
                     prop_assert_eq!(index.position(start + offset), expected);
                     let units = text[..offset].encode_utf16().count();
                     prop_assert_eq!(index.utf16_column(start + offset), units);
-                    prop_assert_eq!(index.utf16_offset(line, units), Some(start + offset));
+                    prop_assert_eq!(index.utf16_offset(line, units), start + offset);
                 }
                 start += text.len() + line_break.len();
             }

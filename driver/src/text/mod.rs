@@ -3,6 +3,7 @@
 mod lines;
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 pub use lines::{LineIndex, Lines, Position};
 
@@ -40,4 +41,12 @@ pub fn escape_lines(text: &str) -> String {
 /// A number with its noun: "1 file", "2 files".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The run of characters that pass `is_in_word` at `offset`, or just before it.
+pub fn word_at(text: &str, offset: usize, is_in_word: fn(char) -> bool) -> Option<Range<usize>> {
+    let (before, after) = text.split_at_checked(offset)?;
+    let start = before.trim_end_matches(is_in_word).len();
+    let end = text.len() - after.trim_start_matches(is_in_word).len();
+    (start < end).then_some(start..end)
 }

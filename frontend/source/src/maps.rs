@@ -3,7 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use shadelog_facts::{HOLE, InputError, Location, Module, Node, Origin, Suppression, abridge};
+use shadelog_facts::{
+    HOLE, InputError, Location, Mention, Module, Node, Origin, Suppression, abridge,
+};
 
 use crate::directives::JOINT;
 use crate::tokens::Tokens;
@@ -117,6 +119,19 @@ struct Typed {
 }
 
 impl Origin for Typed {
+    fn value(&self, node: Node) -> Option<String> {
+        self.made.value(node)
+    }
+
+    fn mentions(&self) -> Vec<Mention> {
+        let typed = |made: Mention| Mention {
+            at: self.maps.locate(made.at),
+            of: made.of,
+            declared: made.declared.map(|at| self.maps.locate(at)),
+        };
+        self.made.mentions().into_iter().map(typed).collect()
+    }
+
     fn locate(&self, node: Node) -> Option<Location> {
         Some(self.maps.locate(self.made.locate(node)?))
     }

@@ -6,9 +6,9 @@ mod terms;
 use super::cuts::{self, Draft};
 use super::order::Pending;
 use super::{Action, Catalog, Code, Key, Register, Step, sieves};
+use crate::Program;
 use crate::operator::Operator;
 use crate::program::{List, Literal, LiteralKind, Operand, RelationId, RuleData, RuleId};
-use crate::{Program, Span};
 pub(super) use terms::Way;
 
 /// What a plan is for.
@@ -32,9 +32,9 @@ pub struct Plan {
     pub subject: Option<Register>,
     /// For each positive atom in written order, where its row's number is.
     pub rows: Vec<Register>,
-    /// For each literal in planned order, its place and the number of steps up to its end. The
-    /// first is the check of the head.
-    pub stages: Vec<(Span, usize)>,
+    /// For each literal in planned order, its position in the body and the number of steps up to
+    /// its end. The first, which has no position, is the check of the head.
+    pub stages: Vec<(Option<usize>, usize)>,
 }
 
 pub fn plan(
@@ -73,7 +73,7 @@ pub fn plan_in_order(
         }
     }
 
-    let mut stages = vec![(rule.span, emitter.drafts.len())];
+    let mut stages = vec![(None, emitter.drafts.len())];
     let mut rows = vec![None; body.len()];
     let delta = if let Goal::Delta(position) = goal {
         Some(position)
@@ -106,7 +106,7 @@ pub fn plan_in_order(
             if rows[position].is_some() {
                 emitter.drafts[first].step.place = position as u32;
             }
-            stages.push((literal.span, emitter.drafts.len()));
+            stages.push((Some(position), emitter.drafts.len()));
         }
         debug_assert!(
             pending.left.is_empty(),

@@ -41,6 +41,12 @@ impl Checker<'_> {
     pub(super) fn imported(&mut self, module: ModuleId, index: usize, hops: u32) -> Checked<Entry> {
         let import = self.modules[module].imports[index].clone();
         let entry = self.follow(module, &import.path, hops)?;
+        if let Entry::Decl(_, decl) = entry {
+            let names = import.path.last().into_iter().chain(&import.name);
+            self.out
+                .mentions
+                .extend(names.map(|name| (name.span, decl)));
+        }
         if let (Entry::Decl(_, decl), Some(name)) = (entry, import.path.last())
             && import.visibility == Visibility::Public
             && self.out.ast.visibility(decl) != Visibility::Public
@@ -208,6 +214,8 @@ impl Checker<'_> {
             return self.host_constant(*item, path);
         }
         let target = target?;
+        let start = self.modules[target.module].start;
+        (self.out.module_mentions).extend(modules.last().map(|name| (name.span, start)));
         let file = &self.modules[target.module].source.name;
         let fault = match self.offer(target, item.name) {
             Offer::Declared(decl) => return Ok(Entry::Decl(target.module, decl)),

@@ -21,6 +21,8 @@ pub(super) type ModuleId = Id<Module>;
 
 pub(super) struct Module {
     pub source: Arc<Source>,
+    /// The offset of its text.
+    pub start: u32,
     /// Whether it failed to parse.
     is_broken: bool,
     /// Whether it marks a declaration `public`.
@@ -75,6 +77,7 @@ impl Checker<'_> {
         let (source, is_broken) = (source.clone(), unit.is_err());
         let id = self.modules.push(Module {
             source,
+            start: span.start,
             is_broken,
             has_public,
             imports,

@@ -204,6 +204,7 @@ impl Checker<'_> {
                     Some(user) => self.out.references.push((user, decl)),
                     None => self.out.asserted.push(decl),
                 }
+                self.out.mentions.push((span, decl));
                 self.demand(module, decl, span)
             }
         }

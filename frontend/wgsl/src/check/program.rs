@@ -10,7 +10,7 @@ use super::constants::{ValueId, Values};
 use super::misfit::Misfit;
 use super::types::{Scalar, TypeId, Types};
 use crate::arena::{Arena, Id};
-use crate::span::SourceMap;
+use crate::span::{SourceMap, Span};
 use crate::syntax::ast::*;
 
 #[derive(Default)]
@@ -27,6 +27,10 @@ pub(crate) struct Program {
     pub decls: Vec<Declared>,
     /// Each declaration, with each one that it names.
     pub references: Vec<(Decl, Decl)>,
+    /// Each place that names a declaration at module scope, in code or in an import.
+    pub mentions: Vec<(Span, Decl)>,
+    /// Each place that names a module, with the offset at which that starts.
+    pub module_mentions: Vec<(Span, u32)>,
     /// The declarations that a `const_assert` at module scope names.
     pub asserted: Vec<Decl>,
     pub gaps: super::holes::Gaps,

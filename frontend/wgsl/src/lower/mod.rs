@@ -5,6 +5,7 @@ mod declarations;
 mod dependence;
 mod expressions;
 mod gaps;
+mod meanings;
 mod model;
 mod nesting;
 mod nodes;

@@ -1,6 +1,6 @@
 //! The way back from a node to its text.
 
-use shadelog_facts::{Facts, Location, Node, Origin, TooLarge};
+use shadelog_facts::{Facts, Location, Mention, Node, Origin, TooLarge};
 
 use super::nodes::{Nodes, Thing};
 use crate::check::program::Program;
@@ -40,6 +40,14 @@ impl Places {
 }
 
 impl Origin for Places {
+    fn value(&self, node: Node) -> Option<String> {
+        self.constant(node)
+    }
+
+    fn mentions(&self) -> Vec<Mention> {
+        self.names()
+    }
+
     fn locate(&self, node: Node) -> Option<Location> {
         let mut location = self.program.sources.locate(self.span(node)?);
         location.span.end = location.span.start + location.text().trim_end().len();
