@@ -8,6 +8,9 @@ mod scopes;
 #[path = "src/severity.rs"]
 mod severity;
 #[allow(dead_code)]
+#[path = "src/tally.rs"]
+mod tally;
+#[allow(dead_code)]
 #[path = "src/template.rs"]
 mod template;
 

@@ -10,7 +10,9 @@ use shadelog_datalog::{
 use crate::severity::Severity;
 use crate::template::{Piece, pieces};
 
-const ON_DECLARATIONS: &[&str] = &["lint", "public", "quiet", "demand", "given", "summary"];
+const ON_DECLARATIONS: &[&str] = &[
+    "lint", "public", "quiet", "demand", "given", "summary", "tally",
+];
 const ON_RULES: &[&str] = &["message", "note", "help", "ask"];
 const LINT_KEYS: [&str; 11] = [
     "severity",
@@ -44,6 +46,7 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
     };
     let mut lints = HashMap::new();
     for relation in program.relations() {
+        (checker.errors).extend(crate::tally::check(program, relation, checker.node));
         for annotation in relation.annotations() {
             if checker.is_known(annotation, ON_DECLARATIONS, ON_RULES) && annotation.key() == "lint"
             {

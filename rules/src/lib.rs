@@ -12,6 +12,7 @@ mod scopes;
 mod severity;
 mod story;
 mod summary;
+pub mod tally;
 mod template;
 
 pub use analysis::{Analysis, Finding};

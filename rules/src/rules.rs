@@ -9,6 +9,7 @@ use shadelog_datalog::{
 };
 use shadelog_facts::{InputError, Wanted};
 
+use crate::tally::Tally;
 use crate::{Lint, Places, contract};
 
 #[repr(C, align(4))]
@@ -21,6 +22,8 @@ static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/rules.text"));
 pub struct Rules {
     program: Program,
     lints: Vec<RelationId>,
+    /// Each relation with an `@[tally]`, the one that it is counted among, and its lint.
+    tallies: Vec<[RelationId; 3]>,
     /// The rows that users' files read with `.input`.
     inputs: Vec<Input>,
     /// For each relation, whether its proofs can hold notes.
@@ -113,7 +116,11 @@ impl Rules {
         // Of two with one name, the later is a user's, which hides the built-in one.
         let last: FxHashMap<_, _> = all.iter().map(|lint| (lint.name(), lint.id())).collect();
         let lints = all.iter().filter(|lint| last[lint.name()] == lint.id());
+        let tallies = program.relations().filter_map(|it| Tally::of(&program, it));
         Self {
+            tallies: tallies
+                .map(|it| [it.counted, it.among, it.lint].map(Relation::id))
+                .collect(),
             lints: lints.map(|lint| lint.id()).collect(),
             talkative: vec![OnceLock::new(); program.relation_bound()],
             inputs: Vec::new(),
@@ -176,6 +183,15 @@ impl Rules {
         self.lints().find(|lint| lint.name() == name)
     }
 
+    /// The tallies that are kept with `lint`.
+    pub fn tallies(&self, lint: Lint) -> impl Iterator<Item = Tally<'_>> {
+        let own = self
+            .tallies
+            .iter()
+            .filter(move |[.., with]| *with == lint.id());
+        own.map(|ids| Tally::new(ids.map(|id| self.program.relation(id))))
+    }
+
     /// The relation called `name` in a built-in file, whatever users have declared.
     pub fn built_in_relation(&self, name: &str) -> Option<Relation<'_>> {
         self.program
@@ -191,11 +207,17 @@ impl Rules {
         }
     }
 
-    /// What it takes to run `lints`, and to name the functions around their findings.
+    /// What it takes to run `lints` with their tallies, and to name the functions around their findings.
     pub fn select_lints<'r>(&self, lints: impl Iterator<Item = Lint<'r>>) -> Selection {
         use shadelog_facts::Relation::{Function, InFunction};
         let functions = [InFunction, Function].map(|relation| self.id_of(relation));
-        self.select(lints.map(Lint::id).chain(functions))
+        let with_tallies = |lint: Lint<'r>| {
+            let tallied = self
+                .tallies(lint)
+                .flat_map(|it| [it.counted.id(), it.among.id()]);
+            tallied.chain([lint.id()])
+        };
+        self.select(lints.flat_map(with_tallies).chain(functions))
     }
 
     /// What it takes to compute every relation.

@@ -234,3 +234,37 @@ fn the_examples_of_the_manual_hold() {
     }
     assert!(count >= 7, "{count}");
 }
+
+#[test]
+fn a_tally_is_counted_in_the_closing_line() {
+    let rules = r#"
+        @[lint(severity = "info", message = "wide")] .decl wide(f: Function)
+        wide(f) :- workgroup_size(f, 0, n), n > 1.
+        @[tally("{n} of {total:kernel} fit.", of = entry_point, with = wide)] .decl narrow(f: Function)
+        narrow(f) :- entry_point(f, _), !wide(f)."#;
+    let kernel = |name, size| format!("@compute @workgroup_size({size}) fn {name}() {{}}\n");
+    let sandbox = Sandbox::new(&[
+        (
+            "shadelog.toml",
+            "rules = [\"r.dl\"]\n[flag_sets]\na = { N = 1 }\nb = { N = 2 }",
+        ),
+        ("r.dl", rules),
+        (
+            "a.wgsl",
+            &(kernel("a", "1") + &kernel("b", "2") + &kernel("c", "N")),
+        ),
+        ("b.wgsl", &kernel("a", "1")),
+        ("broken.wgsl", &(kernel("a", "1") + "fn (")),
+        ("empty.wgsl", ""),
+    ]);
+    let closing = |arguments| sandbox.run(&format!("analyze {arguments}")).stderr;
+    assert!(
+        closing(".").contains(" 2 of 5 kernels fit."),
+        "{}",
+        closing(".")
+    );
+    assert!(closing("b.wgsl").contains(" 1 of 1 kernel fit."));
+    assert!(!closing("empty.wgsl").contains("fit.") && !closing(". --allow wide").contains("fit."));
+    sandbox.write("r.dl", rules.replace("with = wide", "with = narrow"));
+    assert_eq!(sandbox.run("analyze b.wgsl").status, 2);
+}

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use shadelog_rules::{Analysis, Detail, Summary};
 
 use super::findings::{self, Job, stopped_on};
-use super::{Phase, Subject, Timings, flag_sets};
+use super::{Phase, Subject, Tallies, Timings, flag_sets};
 use crate::diagnostic::{Diagnostic, Extent, Place};
 use crate::files::RealPath;
 use crate::input::{self, Examined, Exclude, Input};
@@ -204,6 +204,7 @@ impl<'a> Whole<'a> {
             row_limit,
             detail,
             timings,
+            tallies: &Tallies::default(),
         };
         let sets: Vec<FlagSet> = self
             .workspace

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use shadelog_rules::Detail;
 
-use super::{Phase, Subject, Timings, across};
+use super::{Phase, Subject, Tallies, Timings, across};
 use crate::baseline::{Baselines, Known};
 use crate::diagnostic::{Diagnostic, Extent, Place};
 use crate::input::{Examined, Found, Input};
@@ -41,6 +41,8 @@ pub struct Run {
     pub refused: usize,
     /// What the baselines took out.
     pub known: Known,
+    /// What the rules have counted.
+    pub tallies: Tallies,
 }
 
 /// What comes of one input.
@@ -55,12 +57,12 @@ impl Batch<'_> {
     pub fn run(&self, found: Found) -> Result<Run, Failure> {
         let (workspace, done) = (self.workspace, AtomicUsize::new(0));
         let baseline = self.baselines.load(workspace, &found.inputs)?;
+        let mut run = Run::default();
         let verdicts = workers::map(self.workers, &found.inputs, |input| {
-            let verdict = self.analyse(input);
+            let verdict = self.analyse(input, &run.tallies);
             (self.progress)(done.fetch_add(1, Relaxed) + 1);
             verdict
         });
-        let mut run = Run::default();
         let mut all = found.faults;
         for verdict in verdicts {
             run.files += usize::from(verdict.is_shader);
@@ -88,7 +90,7 @@ impl Batch<'_> {
         Ok(run)
     }
 
-    fn analyse(&self, input: &Input) -> Verdict {
+    fn analyse(&self, input: &Input, tallies: &Tallies) -> Verdict {
         let (workspace, timings) = (self.workspace, self.timings);
         let file = workspace.files.locate(&input.path);
         let examined = timings.time(Phase::Read, || input.examine(workspace.files.system()));
@@ -102,7 +104,11 @@ impl Batch<'_> {
             Err(failure) => Err(failure),
         };
         let diagnostics = match subject {
-            Ok(subject) => subject.diagnostics(self.detail, timings),
+            Ok(subject) => {
+                let diagnostics = subject.diagnostics(self.detail, timings);
+                tallies.absorb(&subject.tallies);
+                diagnostics
+            }
             Err(failure) => failure.0,
         };
         let is_skipped = diagnostics.iter().any(|it| it.extent == Some(Extent::File));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shadelog_facts::{InputError, Module, Node};
 use shadelog_rules::{Analysis, Detail, Lint, Story};
 
-use super::{Timings, suppress};
+use super::{Tallies, Timings, suppress};
 use crate::diagnostic::{About, Diagnostic, Extent, Note, Place};
 use crate::outcome::Failure;
 use crate::project::{Level, Ruleset};
@@ -18,6 +18,7 @@ pub(super) struct Job<'a> {
     pub row_limit: u32,
     pub detail: Option<Detail>,
     pub timings: &'a Timings,
+    pub tallies: &'a Tallies,
 }
 
 /// The errors and the findings of `module`, as its suppressions leave them. A lint that is stopped
@@ -55,6 +56,9 @@ pub(super) fn of_analysis<'r>(
                 // What it took must not starve the lints after it.
                 analysis.database_mut().set_row_limit(job.row_limit);
             }
+        }
+        for tally in ruleset.rules.tallies(lint) {
+            job.tallies.add(tally, &mut analysis, job.file);
         }
     }
     timings.charge_rules(analysis.database());

@@ -8,9 +8,11 @@ mod flag_sets;
 mod linking;
 mod subject;
 mod suppress;
+mod tallies;
 mod timings;
 
 pub use batch::{Batch, Run, load_rules, merge};
 pub use linking::Link;
 pub use subject::Subject;
+pub use tallies::Tallies;
 pub use timings::{Phase, Timings};

@@ -8,7 +8,7 @@ use shadelog_facts::{Module, Relation, Wanted};
 use shadelog_rules::Detail;
 
 use super::findings::{self, Job};
-use super::{Phase, Timings, flag_sets};
+use super::{Phase, Tallies, Timings, flag_sets};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files::RealPath;
 use crate::input::Document;
@@ -24,6 +24,8 @@ pub struct Subject<'a> {
     pub(crate) file: RealPath,
     /// Its contents, which need not be those of its file.
     pub document: Document,
+    /// What its analyses have counted.
+    pub(super) tallies: Tallies,
 }
 
 impl<'a> Subject<'a> {
@@ -50,6 +52,7 @@ impl<'a> Subject<'a> {
             project,
             file,
             document,
+            tallies: Tallies::default(),
         }
     }
 
@@ -159,6 +162,7 @@ impl<'a> Subject<'a> {
             row_limit: self.workspace.options.row_limit,
             detail,
             timings,
+            tallies: &self.tallies,
         };
         let wanted = job.ruleset.selection.wanted();
         let module = timings.time(Phase::Lower, || self.lower_with(nth, host, wanted))?;

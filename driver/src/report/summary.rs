@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::analysis::Run;
 use crate::baseline::Known;
 use crate::diagnostic::Severity;
-use crate::text::count;
+use crate::text::{count, escape};
 
 /// How many files `run` analysed, and what it found.
 pub fn summary(run: &Run) -> String {
@@ -32,6 +32,9 @@ pub fn summary(run: &Run) -> String {
         "Analysed {analysed}: {}.",
         tallies.as_deref().unwrap_or("no findings")
     );
+    for sentence in run.tallies.sentences() {
+        _ = write!(line, " {}", escape(&sentence));
+    }
     let Known { hidden, gone } = run.known;
     if hidden + gone > 0 {
         _ = write!(line, " The baseline hides {}", count(hidden, "finding"));
