@@ -44,13 +44,15 @@ pub fn run(args: Args) -> Outcome {
     })
 }
 
-fn export(explainer: &Explainer, folder: &Path) -> Outcome {
+fn export(explainer: &mut Explainer, folder: &Path) -> Outcome {
     let program = explainer.program();
     let mut built_in = program
         .sources()
         .filter(|source| source.layer == Layer::BuiltIn);
     let schema = built_in.next().expect("the rules start with the schema");
     let relations = || program.relations().filter(|&it| is_in_schema(it));
+
+    relations().try_for_each(|it| explainer.compute(it.id()))?;
 
     let mut outputs = Outputs::default();
     for relation in relations() {

@@ -231,6 +231,11 @@ impl<'r> Explainer<'r> {
         }
     }
 
+    /// Gives `relation` all of its rows.
+    pub fn compute(&mut self, relation: RelationId) -> Result<(), Failure> {
+        self.evaluate(|database| database.compute(relation))
+    }
+
     /// The rows that match `fact`, such as `path(1, _)`, or else why there is none, down to `depth`.
     pub fn verdict(&mut self, fact: &str, depth: Option<usize>) -> Result<Verdict<'r>, Failure> {
         let refuse = |error: Stopped| {

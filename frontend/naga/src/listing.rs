@@ -7,17 +7,19 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
-use shadelog_facts::{Location, Node, Origin, Source};
+use shadelog_facts::{Facts, Location, Node, Origin, Source, TooLarge};
 
 use crate::Ir;
 use crate::handles::Held;
 use crate::index::{Index, Path};
+use crate::lower::Typing;
 
 /// The way from a module's nodes to its listing.
 pub(crate) struct Listed {
     name: String,
     ir: Arc<Ir>,
     extras: FxHashMap<Node, Extra>,
+    typing: Typing,
     listing: OnceLock<(Arc<Source>, Vec<Option<Line>>)>,
 }
 
@@ -46,11 +48,17 @@ enum Entity {
 }
 
 impl Listed {
-    pub(crate) fn new(name: &str, ir: Arc<Ir>, extras: FxHashMap<Node, Extra>) -> Self {
+    pub(crate) fn new(
+        name: &str,
+        ir: Arc<Ir>,
+        extras: FxHashMap<Node, Extra>,
+        typing: Typing,
+    ) -> Self {
         Self {
             name: name.to_owned(),
             ir,
             extras,
+            typing,
             listing: OnceLock::new(),
         }
     }
@@ -78,6 +86,10 @@ impl Origin for Listed {
             span: line.span.clone(),
             entity: Some(line.entity.name()),
         })
+    }
+
+    fn model(&self, facts: &mut Facts) -> Result<(), TooLarge> {
+        self.typing.model(&Index::of(&self.ir), facts)
     }
 
     fn describe(&self, node: Node) -> Option<String> {

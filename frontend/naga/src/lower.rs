@@ -4,6 +4,7 @@ mod declarations;
 mod dependence;
 mod evaluation;
 mod expressions;
+mod model;
 mod references;
 mod statements;
 mod types;
@@ -18,6 +19,7 @@ use crate::Ir;
 use crate::handles::Held;
 use crate::index::{Body, Index, Path};
 use crate::listing::{Extra, Listed};
+pub(crate) use model::Typing;
 
 /// States the `wanted` facts about `ir`, which findings will call `name`. It fails only where the
 /// module exceeds a limit.
@@ -28,6 +30,7 @@ pub fn lower(name: &str, ir: &Arc<Ir>, wanted: Wanted) -> Result<Module, InputEr
     lowering.types();
     let globals = lowering.expressions(None);
     lowering.globals(&globals);
+    let mut bodies = Vec::with_capacity(index.bodies.len());
     for (number, body) in index.bodies.iter().enumerate() {
         lowering.function_references(number, body);
         lowering.evaluation(body)?;
@@ -37,10 +40,17 @@ pub fn lower(name: &str, ir: &Arc<Ir>, wanted: Wanted) -> Result<Module, InputEr
         if lowering.facts.wants(Relation::Depends) {
             lowering.dependence(body, &values)?;
         }
+        bodies.push(values);
     }
+    let ids = lowering.types.ids;
+    let typing = Typing {
+        globals,
+        bodies,
+        ids,
+    };
     Ok(Module {
         facts: lowering.facts,
-        origin: Box::new(Listed::new(name, Arc::clone(ir), lowering.extras)),
+        origin: Box::new(Listed::new(name, Arc::clone(ir), lowering.extras, typing)),
         suppressions: Vec::new(),
         errors: Vec::new(),
     })

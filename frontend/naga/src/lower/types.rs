@@ -19,7 +19,7 @@ pub(super) struct Types {
     /// What is known of the module's types so far, which come in order.
     known: Vec<Known>,
     /// The id of each type but structs. naga leaves many types of expressions out of its arena.
-    ids: FxHashMap<TypeInner, Type>,
+    pub(super) ids: FxHashMap<TypeInner, Type>,
     /// The name of each member, by struct and position.
     pub(super) member_names: FxHashMap<(Handle<naga::Type>, i32), Symbol>,
 }

@@ -246,8 +246,9 @@ fn takes_derivative(expression: &E) -> bool {
     )
 }
 
-fn is_const(expression: &E, earlier: &Values) -> bool {
-    let is_pure = matches!(
+/// Whether `expression` is constant if its operands are.
+pub(super) fn is_pure(expression: &E) -> bool {
+    matches!(
         expression,
         E::Literal(_)
             | E::Constant(_)
@@ -264,8 +265,11 @@ fn is_const(expression: &E, earlier: &Values) -> bool {
             | E::Math { .. }
             | E::As { .. }
             | E::Bitcast { .. }
-    );
-    is_pure
+    )
+}
+
+fn is_const(expression: &E, earlier: &Values) -> bool {
+    is_pure(expression)
         && earlier
             .operands(expression.handles())
             .all(|operand| operand.is_some_and(|value| value.is_const))
