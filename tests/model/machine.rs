@@ -135,11 +135,13 @@ impl Machine<'_> {
     fn next(&mut self, block: u32) -> u32 {
         let rows = self.rows;
         let mut number = |v| self.value(v).number();
-        let mut branches = rows.all(BranchEdge).filter(|[from, ..]| *from == block);
+        let mut branches = rows
+            .all(BranchEdge)
+            .filter(|[from, _, _, _]| *from == block);
         if let Some([_, to, _, _]) = branches.find(|&[_, _, test, holds]| number(test) == holds) {
             return to;
         }
-        let mut cases = rows.all(CaseEdge).filter(|[from, ..]| *from == block);
+        let mut cases = rows.all(CaseEdge).filter(|[from, _, _, _]| *from == block);
         match cases.find(|&[_, _, selector, label]| number(selector) == number(label)) {
             Some([_, to, _, _]) => to,
             None => *(rows.map(DefaultEdge).get(&block)).unwrap_or(&rows.map(BlockEdge)[&block]),
