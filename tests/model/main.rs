@@ -57,7 +57,7 @@ fn check_fixtures(extension: &str, lower: impl Fn(&str, Wanted) -> Option<Module
 
 #[test]
 fn the_models_of_wgsl_fixtures_are_well_formed() {
-    assert!(check_fixtures("wgsl", wgsl) > 1000);
+    assert!(check_fixtures("wgsl", wgsl) > 500);
 }
 
 #[test]

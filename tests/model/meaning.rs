@@ -171,7 +171,7 @@ fn what_has_no_meaning_is_unknown() {
 #[test]
 fn the_model_is_made_only_for_a_rule_that_gets_to_it() {
     let is_made = |body| {
-        let query = r#"builtin_call(e, "sqrt"), expression_value(e, v)"#;
+        let query = "builtin_call(e, _), expression_value(e, v)";
         let rules = Rules::load([], Some(query)).rules.ok().unwrap();
         let selection = rules.select_all();
         let module = wgsl(&shader(body), selection.wanted()).unwrap();
@@ -183,7 +183,7 @@ fn the_model_is_made_only_for_a_rule_that_gets_to_it() {
         analysis.database().rows(blocks).len() > 0
     };
     assert!(is_made("_ = sqrt(f32(l));"));
-    assert!(!is_made("_ = exp(f32(l));"));
+    assert!(!is_made("_ = f32(l);"));
 }
 
 #[test]

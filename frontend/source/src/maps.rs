@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use shadelog_facts::{
-    HOLE, InputError, Location, Mention, Module, Node, Origin, Suppression, abridge,
+    Facts, HOLE, InputError, Location, Mention, Module, Node, Origin, Suppression, TooLarge,
+    abridge,
 };
 
 use crate::directives::JOINT;
@@ -119,6 +120,10 @@ struct Typed {
 }
 
 impl Origin for Typed {
+    fn model(&self, facts: &mut Facts) -> Result<(), TooLarge> {
+        self.made.model(facts)
+    }
+
     fn value(&self, node: Node) -> Option<String> {
         self.made.value(node)
     }
