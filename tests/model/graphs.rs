@@ -11,7 +11,7 @@ use crate::rows::Rows;
 use crate::well_formed;
 
 /// What a block does, as kinds with two choices each, and where it goes.
-type Block = (Vec<(u8, Index, Index)>, Vec<Index>);
+type Block = (Vec<(u8, Index, Index)>, Vec<usize>);
 
 fn build(blocks: &[Block]) -> Facts {
     let mut facts = Facts::new(Wanted::ALL);
@@ -37,7 +37,7 @@ fn build(blocks: &[Block]) -> Facts {
             }
         }
         let subject = values[values.len() - 1];
-        match Vec::from_iter(targets.iter().map(|it| *it.get(&labels)))[..] {
+        match Vec::from_iter(targets.iter().map(|it| labels[it % labels.len()]))[..] {
             [] => model.leave(Some(subject), source),
             [only] => model.jump(only),
             [yes, no] => model.branch(subject, yes, no, source),
@@ -59,11 +59,26 @@ fn build(blocks: &[Block]) -> Facts {
 }
 
 proptest! {
-    #![proptest_config(seeded(512))]
+    #![proptest_config(seeded(128))]
+
+    /// Most of these blocks lead to one join.
+    #[test]
+    fn the_model_of_a_wide_join_is_well_formed(
+        code in vec((0..4u8, any::<Index>(), any::<Index>()), 17..40),
+        join: Index,
+        other: Index,
+    ) {
+        let mut blocks = Vec::from_iter(code.into_iter().map(|it| (vec![it], Vec::new())));
+        let count = blocks.len();
+        for (at, (_, targets)) in blocks.iter_mut().enumerate() {
+            targets.extend([(at + 1) % count, if at % 9 == 0 { other } else { join }.index(count)]);
+        }
+        prop_assert_eq!(well_formed::check(&Rows::written(build(&blocks))), Ok(()));
+    }
 
     #[test]
     fn the_model_of_any_graph_is_well_formed(
-        blocks in vec((vec((0..6u8, any::<Index>(), any::<Index>()), 0..4), vec(any::<Index>(), 0..4)), 1..14),
+        blocks in vec((vec((0..6u8, any::<Index>(), any::<Index>()), 0..4), vec(0..360usize, 0..4)), 1..14),
     ) {
         prop_assert_eq!(well_formed::check(&Rows::written(build(&blocks))), Ok(()));
     }

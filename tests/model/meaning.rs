@@ -187,6 +187,34 @@ fn the_model_is_made_only_for_a_rule_that_gets_to_it() {
 }
 
 #[test]
+fn a_wide_join_of_many_locals_costs_less_than_their_product() {
+    let arms: [fn(usize) -> String; 2] = [
+        |i| format!("if l == {i} {{ v{i} = l; }} else "),
+        |i| format!("if l == {i} {{ break; }} v{i} = l;"),
+    ];
+    for (arm, lower, n) in [
+        (0, wgsl as Lower, 600),
+        (1, wgsl, 600),
+        (1, naga, 600),
+        (0, naga, 100),
+    ] {
+        let each = |part: fn(usize) -> String| String::from_iter((0..n).map(part));
+        let (locals, uses) = (
+            each(|i| format!("var v{i} = 0u;")),
+            each(|i| format!("words[0] = v{i};")),
+        );
+        let body = format!("{locals} loop {{ {} {{}} break; }} {uses}", each(arms[arm]));
+        let rows = Rows::of(&lower(&shader(&body), Wanted::ALL).unwrap());
+        let inputs = rows.all::<3>(Relation::PhiInput).count();
+        assert!(
+            inputs < 4 * n * n.ilog2() as usize,
+            "{inputs} inputs for {}",
+            arms[arm](0)
+        );
+    }
+}
+
+#[test]
 fn rows_grow_with_the_text() {
     let shapes: [fn(usize) -> String; 4] = [
         |i| format!("var v{} = 0u; if l == {i} {{ v{0} = v{i}; }}", i + 1),

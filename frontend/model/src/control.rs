@@ -96,6 +96,15 @@ impl Body {
         label
     }
 
+    /// A new empty block, whose one edge leads to `target`.
+    pub fn relay(&mut self, source: Node, rank: u32, target: Label) -> Label {
+        let label = self.label(source);
+        let draft = &mut self.drafts[label.index()];
+        (draft.rank, draft.targets) = (rank, self.targets.len()..self.targets.len() + 1);
+        self.targets.push(target);
+        label
+    }
+
     /// The place among the locals of the one that `pointer` points into.
     pub fn local(&self, pointer: Val, values: &Values) -> Option<usize> {
         let root = values[pointer].root?;

@@ -8,6 +8,10 @@ use crate::Label;
 use crate::control::Body;
 use crate::groups::Groups;
 
+/// The most edges that meet at one join. A phi has an input for each, so a wide join of many locals
+/// would cost their product.
+const WIDEST_JOIN: usize = 16;
+
 pub(crate) struct Graph {
     pub labels: Vec<Label>,
     /// The block of each label, if it has one.
@@ -26,11 +30,24 @@ struct Visit {
     waiting: u32,
 }
 
+impl Visit {
+    /// For a new block, with that many edges in.
+    fn awaiting(edges: usize) -> Self {
+        Self {
+            is_reached: true,
+            is_open: false,
+            edges_in: edges as u32,
+            waiting: edges as u32,
+        }
+    }
+}
+
 impl Graph {
-    /// Also adds a block to `body` on each edge from a fork to a join.
+    /// Also adds a block to `body` on each edge from a fork to a join, and narrows wide joins.
     pub fn new(body: &mut Body) -> Self {
         let (mut visits, mut closes_cycle) = walk(body);
         split_edges(body, &mut visits, &mut closes_cycle);
+        narrow_joins(body, &mut visits, &mut closes_cycle);
 
         let (mut labels, mut blocks) = (Vec::new(), vec![None; body.drafts.len()]);
         let mut ready = BinaryHeap::from([Reverse((0, Label::ENTRY))]);
@@ -120,18 +137,44 @@ fn split_edges(body: &mut Body, visits: &mut Vec<Visit>, closes_cycle: &mut Vec<
             if visits[join.index()].edges_in < 2 {
                 continue;
             }
-            let between = body.label(source);
-            let draft = &mut body.drafts[between.index()];
-            (draft.rank, draft.known_as) = (rank, known_as);
-            draft.targets = body.targets.len()..body.targets.len() + 1;
+            let between = body.relay(source, rank, join);
+            body.drafts[between.index()].known_as = known_as;
             body.targets[edge] = between;
-            body.targets.push(join);
             let closes = std::mem::take(&mut closes_cycle[edge]);
             closes_cycle.push(closes);
-            visits.push(Visit {
-                waiting: 1,
-                ..Visit::default()
-            });
+            visits.push(Visit::awaiting(1));
         }
+    }
+}
+
+/// Makes each wide join a tree of joins, unless its front end has stated phis for it.
+fn narrow_joins(body: &mut Body, visits: &mut Vec<Visit>, closes_cycle: &mut Vec<bool>) {
+    let mut is_wide = Vec::from_iter(visits.iter().map(|it| it.waiting as usize > WIDEST_JOIN));
+    (body.phis.iter()).for_each(|(label, _)| is_wide[label.index()] = false);
+    let mut edges = Vec::new();
+    for (draft, _) in body
+        .drafts
+        .iter()
+        .zip(&*visits)
+        .filter(|it| it.1.is_reached)
+    {
+        let forward = draft.targets.clone().filter(|&edge| !closes_cycle[edge]);
+        let wide = forward.filter(|&edge| is_wide[body.targets[edge].index()]);
+        edges.extend(wide.map(|edge| (body.targets[edge], draft.rank, edge)));
+    }
+    edges.sort_unstable();
+    for edges in edges.chunk_by(|a, b| a.0 == b.0) {
+        let (join, mut level) = (edges[0].0, edges.to_vec());
+        while level.len() > WIDEST_JOIN {
+            level = Vec::from_iter(level.chunks(WIDEST_JOIN).map(|group| {
+                let rank = group[group.len() - 1].1;
+                let between = body.relay(body.drafts[join.index()].source, rank, join);
+                (group.iter()).for_each(|&(.., edge)| body.targets[edge] = between);
+                closes_cycle.push(false);
+                visits.push(Visit::awaiting(group.len()));
+                (join, rank, body.targets.len() - 1)
+            }));
+        }
+        visits[join.index()].waiting = level.len() as u32;
     }
 }

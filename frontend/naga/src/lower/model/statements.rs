@@ -16,6 +16,8 @@ use crate::spelling;
 pub(super) struct Targets {
     breaks: Option<Label>,
     continues: Option<Label>,
+    /// The innermost `else` block, with the end of its `If`. An `else if` shares that end.
+    otherwise: Option<(usize, Label)>,
 }
 
 impl Walk<'_> {
@@ -53,12 +55,22 @@ impl Walk<'_> {
             S::If { condition, .. } => {
                 let condition = self.operand(condition.index(), node);
                 let [yes, no] = parts().map(|part| self.model.label(body.step(part).0));
-                let end = self.model.label(node);
+                let step = &body.outline[at];
+                let is_last = step.end == body.outline[step.parent].end;
+                let shared =
+                    (targets.otherwise).filter(|&(part, _)| is_last && part == step.parent);
+                let end = shared.map_or_else(|| self.model.label(node), |(_, end)| end);
+                let targets = Targets {
+                    otherwise: Some((parts()[1], end)),
+                    ..targets
+                };
                 self.model.branch(condition, yes, no, node);
                 for (part, label) in parts().into_iter().zip([yes, no]) {
                     self.arm(body, part, (label, end), targets);
                 }
-                self.model.enter(end);
+                if shared.is_none() {
+                    self.model.enter(end);
+                }
             }
             S::Switch {
                 selector,
@@ -74,6 +86,7 @@ impl Walk<'_> {
                 let targets = Targets {
                     breaks: Some(exit),
                     continues: Some(continuing),
+                    ..targets
                 };
                 self.model.jump(start);
                 self.model.enter(start);
