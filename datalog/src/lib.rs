@@ -38,8 +38,8 @@ mod value;
 
 pub use check::{Compiled, compile, extend};
 pub use eval::{
-    Attempt, Closure, Cost, Database, Derivation, Fact, Obstacle, Parcel, Reason, Scaffold,
-    Stopped, push_row,
+    Attempt, Closure, Cost, Database, Derivation, Fact, Functors, Obstacle, Parcel, Reason,
+    Returned, Scaffold, Stopped, push_row,
 };
 pub use limits::DEFAULT_ROW_LIMIT;
 pub use pattern::{Blank, Pattern};

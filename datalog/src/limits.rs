@@ -39,3 +39,5 @@ pub(crate) const CONSTANTS: usize = 10_000;
 pub(crate) const DIAGNOSTICS: usize = 500;
 /// The variables that one part of a rule can see.
 pub(crate) const VARIABLES: usize = 1000;
+/// The parameters of a functor. With the functor itself, they are the inputs of one step.
+pub const PARAMETERS: usize = 2;

@@ -66,6 +66,8 @@ pub(crate) enum Operator {
     MaxText,
     /// The operands are a term, its constructor and its fields. Either gives the other.
     Record,
+    /// The operands are the result, the functor and its arguments.
+    Functor,
     // With many results.
     Range,
     UnsignedRange,
@@ -225,11 +227,17 @@ impl Operator {
         use Operator::*;
         matches!(
             self,
-            Concatenate | Substring | ToString | UnsignedToString | FloatToString | Record
+            Concatenate
+                | Substring
+                | ToString
+                | UnsignedToString
+                | FloatToString
+                | Record
+                | Functor
         )
     }
 
-    /// Whether some operands stop the program, so that it must wait for the rule's guards.
+    /// Whether some operands stop the program, or cost much, so that it must wait for the rule's guards.
     pub fn can_fail(self) -> bool {
         use Operator::*;
         matches!(
@@ -241,6 +249,7 @@ impl Operator {
                 | ToNumber
                 | ToUnsigned
                 | ToFloat
+                | Functor
         )
     }
 }

@@ -11,6 +11,7 @@ use shadelog_datalog::{
 };
 use shadelog_facts::{InputError, Module, Node, Relation, TooLarge};
 
+use crate::solver::Solving;
 use crate::story::{Narrator, value_in};
 use crate::{Detail, Lint, Places, Rules, Selection, Severity, Story, contract, template};
 
@@ -49,6 +50,7 @@ impl<'r> Analysis<'r> {
         let left = rules.scaffolds().remove(&thread::current().id());
         let scaffold = left.unwrap_or_else(|| Scaffold::new(program));
         let mut database = Database::on(scaffold, program, module.facts.take_symbols());
+        database.set_functors(Box::<Solving>::default());
         for (relation, cells) in module.facts.take_tables() {
             database.load(rules.id_of(relation), cells);
         }

@@ -10,6 +10,7 @@ mod places;
 mod rules;
 mod scopes;
 mod severity;
+mod solver;
 mod story;
 mod summary;
 pub mod tally;

@@ -1,4 +1,4 @@
-//! Declares what `[…]` and `$Name(…)` can be: records, branches and named constants.
+//! Declares what `[…]`, `$Name(…)` and `@name(…)` can be: records, branches, named constants and functors.
 
 use rustc_hash::FxHashMap;
 
@@ -117,6 +117,30 @@ impl<'s> Checker<'s> {
                 }]);
                 id
             })
+    }
+
+    pub(super) fn declare_functors(&mut self, items: &[Placed<'_, 's>]) {
+        for placed in items {
+            let Item::Functor(functor) = self.enter(placed) else {
+                continue;
+            };
+            let preamble = self.preamble(functor.name.span.file, functor.start);
+            let fields = self.columns(&functor.parameters, "parameter", limits::PARAMETERS);
+            let Some((fields, of)) = fields.zip(self.type_named(functor.result)) else {
+                continue;
+            };
+            let (name, span) = (format!("@{}", functor.name.text), functor.name.span);
+            let data = ConstructorData {
+                name: self.program.add_text(&name),
+                span,
+                doc: self.doc(&preamble),
+                ..ConstructorData::new(Form::Functor, of, fields)
+            };
+            let id = self.program.data.constructors.len() as u32;
+            if (self.branches).declare((name.into(), span), id, false, &mut self.diagnostics) {
+                self.program.data.constructors.add([data]);
+            }
+        }
     }
 
     pub(super) fn declare_constants(&mut self, items: &[Placed<'_, 's>]) {

@@ -108,7 +108,11 @@ impl<'s> Checker<'s> {
         limit: usize,
     ) -> Option<List<ColumnData>> {
         if let Some((extra, _)) = fields.get(limit) {
-            let owner = if noun == "column" { "relation" } else { "term" };
+            let owner = match noun {
+                "column" => "relation",
+                "parameter" => "functor",
+                _ => "term",
+            };
             self.error(
                 extra.span,
                 format!("a {owner} may have {limit} {noun}s at most"),

@@ -89,6 +89,7 @@ pub fn extend(
     let items = checker.place(&library, &items);
     checker.declare_types(&items);
     checker.declare_constants(&items);
+    checker.declare_functors(&items);
     checker.declare_relations(&items);
     demand::mark_given(&mut checker.program, base);
     checker.check_rules(&items);

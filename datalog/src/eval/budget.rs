@@ -22,6 +22,8 @@ pub enum Halt {
     Depth,
     /// At this literal.
     DivisionByZero(u32),
+    /// At this literal, the host has no such functor.
+    NoFunctor(u32),
     /// At this literal, for this symbol.
     NotANumber(u32, crate::Symbol),
 }

@@ -61,7 +61,10 @@ impl Database<'_> {
     /// The error for a `halt` in `rule`.
     #[cold]
     pub(super) fn halted(&mut self, halt: Halt, rule: RuleId) -> Stopped {
-        self.ran_out = !matches!(halt, Halt::DivisionByZero(_) | Halt::NotANumber(..));
+        self.ran_out = !matches!(
+            halt,
+            Halt::DivisionByZero(_) | Halt::NoFunctor(_) | Halt::NotANumber(..)
+        );
         let (program, rule) = (self.program, self.program.rule(rule));
         let failed = |literal: u32, what: &str| {
             Diagnostic::error(
@@ -73,6 +76,7 @@ impl Database<'_> {
             Halt::DivisionByZero(literal) => {
                 failed(literal, "divides by zero").help("test the divisor with `!= 0`")
             }
+            Halt::NoFunctor(literal) => failed(literal, "calls a functor that this run lacks"),
             Halt::NotANumber(literal, symbol) => {
                 let text: String = self.symbols.text(symbol).chars().take(60).collect();
                 failed(

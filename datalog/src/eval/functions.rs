@@ -141,10 +141,14 @@ fn substring(text: &str, start: i32, length: i32) -> String {
 }
 
 impl Database<'_> {
-    /// Runs an operator on symbols, or compares unsigned numbers or floats. Gives `None` for a constraint that does not hold.
+    /// Runs a functor or an operator on symbols, or compares unsigned numbers or floats.
+    /// Gives `None` for a constraint that does not hold.
     #[inline(never)]
     pub(super) fn text(&mut self, step: &Step) -> Result<Option<u32>, Halt> {
         let [a, b, c] = step.inputs.map(|input| self.registers[input]);
+        if step.operator == Operator::Functor {
+            return self.call_functor(step, a, [b, c]).map(Some);
+        }
         let (symbols, work) = (&self.symbols, &mut self.budget.work);
         let mut text = |cell| {
             let text = symbols.text(Symbol(cell));

@@ -10,6 +10,7 @@ mod equivalence;
 mod failure;
 mod fixpoint;
 mod functions;
+mod functors;
 mod index;
 mod machine;
 mod proof;
@@ -38,6 +39,7 @@ use budget::Budget;
 use equivalence::Equivalence;
 use fixpoint::Status;
 pub(crate) use functions::arithmetic;
+pub use functors::{Functors, Returned};
 use index::Indexes;
 pub use proof::{Closure, Derivation, Reason};
 use registers::Registers;
@@ -75,6 +77,7 @@ pub struct Database<'p> {
     /// The values of the sums of floats that are under way.
     addends: Vec<u32>,
     patterns: functions::Patterns,
+    functors: functors::Host,
     provers: proof::Provers,
     demands: demand::Demands,
     deferred: Option<deferred::Deferred<'p>>,
@@ -138,6 +141,7 @@ impl<'p> Database<'p> {
             registers: scaffold.registers,
             aggregates: FxHashMap::default(),
             patterns: functions::Patterns::default(),
+            functors: functors::Host::default(),
             provers: scaffold.provers,
             demands: demand::Demands::default(),
             deferred: None,

@@ -23,7 +23,7 @@ impl<'p> Database<'p> {
     }
 
     /// The term with these fields, unless it is too deep.
-    pub(crate) fn intern_term(&mut self, constructor: Constructor, fields: &[u32]) -> Option<u32> {
+    pub fn intern_term(&mut self, constructor: Constructor, fields: &[u32]) -> Option<u32> {
         self.terms
             .intern(&self.program.data, constructor.id, fields)
             .ok()

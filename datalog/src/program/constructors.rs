@@ -1,8 +1,8 @@
 //! The ways to write a term.
 
-use super::{Column, ConstructorData, Form, Program};
+use super::{Column, ConstructorData, Form, Program, Type};
 
-/// The form of a record, or one branch of an algebraic type.
+/// The form of a record, one branch of an algebraic type, or a functor.
 #[derive(Clone, Copy)]
 pub struct Constructor<'p> {
     program: &'p Program,
@@ -22,6 +22,11 @@ impl<'p> Constructor<'p> {
     /// The name of a branch, without its `$`. A record has none.
     pub fn name(self) -> Option<&'p str> {
         (self.data.form != Form::Record).then(|| self.program.str(self.data.name))
+    }
+
+    /// The type of what it makes.
+    pub fn of(self) -> Type<'p> {
+        Type::new(self.program, self.data.of)
     }
 
     /// Its doc comment.

@@ -69,7 +69,7 @@ records! {
         nodes: List<TypeId>,
     }
 
-    /// A way to write a value: `[…]` or `$Name(…)`.
+    /// A way to write a value: `[…]`, `$Name(…)` or `@name(…)`.
     struct ConstructorData {
         form: Form,
         /// Empty for a record.
@@ -222,6 +222,8 @@ pub(crate) enum Form {
     Record,
     Branch,
     Constant,
+    /// A function of the host, whose name starts with `@`.
+    Functor,
     /// A constant whose value is not worked out yet, or is in error.
     Undefined,
 }

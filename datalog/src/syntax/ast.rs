@@ -21,6 +21,7 @@ pub struct File<'s> {
 pub enum Item<'s> {
     Relation(Declaration<'s>),
     Type(TypeDeclaration<'s>),
+    Functor(Functor<'s>),
     Rule(Rule<'s>),
     Directive(Directive<'s>),
     Query(Term<'s>),
@@ -58,6 +59,13 @@ pub struct TypeDeclaration<'s> {
     pub start: u32,
     pub name: Name<'s>,
     pub definition: Definition<'s>,
+}
+
+pub struct Functor<'s> {
+    pub start: u32,
+    pub name: Name<'s>,
+    pub parameters: Vec<Field<'s>>,
+    pub result: Name<'s>,
 }
 
 pub enum Definition<'s> {

@@ -178,7 +178,7 @@ fn directive(name: &str) -> Option<Token<'static>> {
         "comp" => Token::Comp,
         "init" => Token::Init,
         "override" => Token::Override,
-        "functor" => unsupported("user-defined functors"),
+        "functor" => Token::Flawed(Flaw::Functor),
         "lattice" => unsupported("lattices"),
         "include" | "once" => unsupported("includes"),
         "limitsize" => unsupported("`.limitsize`"),

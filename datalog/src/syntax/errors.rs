@@ -83,6 +83,7 @@ fn flawed(flaw: Flaw, span: Span, found: &str) -> Diagnostic {
             error("unexpected `'`").help("strings take double quotes")
         }
         Flaw::Character => error(&format!("unexpected character `{}`", found.escape_debug())),
+        Flaw::Functor => Diagnostic::unsupported(span, "user-defined functors"),
         Flaw::Range => error("this number does not fit in 32 bits"),
         Flaw::Escape => error("this string has an unknown escape")
             .help(r#"the escapes are \" \' \\ \a \b \f \n \r \t and \v"#),

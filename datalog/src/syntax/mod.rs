@@ -29,7 +29,10 @@ type Failure<'s> = ParseError<u32, Token<'s>, Box<Diagnostic>>;
 /// Parses as much of `source` as it can, and reports the rest.
 pub fn parse<'s>(file: u32, source: Source<'s>, diagnostics: &mut Vec<Diagnostic>) -> File<'s> {
     let mut parsed = File::default();
-    let lexemes = lex(file, source.text, &mut parsed);
+    let mut lexemes = lex(file, source.text, &mut parsed);
+    if source.layer == Layer::BuiltIn {
+        admit_functors(source.text, &mut lexemes);
+    }
     let mut sink = Sink {
         file,
         items: &mut parsed.items,
@@ -79,6 +82,18 @@ pub fn parse<'s>(file: u32, source: Source<'s>, diagnostics: &mut Vec<Diagnostic
     let mistakes = nest::components(&mut parsed.items);
     diagnostics.extend(mistakes.into_iter().filter(|_| !failed));
     parsed
+}
+
+/// Makes `.functor` a directive, and `@name` the name of a function.
+fn admit_functors<'s>(text: &'s str, lexemes: &mut [Lexeme<'s>]) {
+    for (start, token, end) in lexemes {
+        if *token == Token::Flawed(Flaw::Functor) {
+            *token = match &text[*start as usize..*end as usize] {
+                ".functor" => Token::Functor,
+                name => Token::Name(name),
+            };
+        }
+    }
 }
 
 /// The tokens from the first item that starts after an error at the token `failed`.

@@ -115,7 +115,7 @@ pub enum Token<'s> {
 
     /// Something that no rule of the grammar takes, with the reason.
     #[token("$", |_| Flaw::Unsupported("counters (`$`)"))]
-    #[regex("@[A-Za-z_]+", |_| Flaw::Unsupported("user-defined functors"))]
+    #[regex("@[A-Za-z_]+", |_| Flaw::Functor)]
     #[token("choice-domain", |_| Flaw::Unsupported("choice domains"))]
     #[token("#", preprocessor)]
     Flawed(Flaw),
@@ -125,6 +125,7 @@ pub enum Token<'s> {
     Type,
     /// `.number_type` or `.symbol_type`, with the primitive.
     OldType(&'static str),
+    Functor,
     Comp,
     Init,
     Override,
@@ -146,6 +147,8 @@ pub enum Token<'s> {
 pub enum Flaw {
     #[default]
     Character,
+    /// `.functor` or `@name`, which only the built-in rules may write.
+    Functor,
     Range,
     Escape,
     OpenString,

@@ -6,6 +6,7 @@ mod demand;
 mod errors;
 mod evaluation;
 mod failures;
+mod functors;
 mod given;
 mod limits;
 mod meaning;

@@ -56,7 +56,7 @@ impl Inference<'_, '_, '_> {
                 return true;
             }
             (_, Operator::Equal) => return self.equate(operands[0], operands[1]),
-            (_, Operator::Record) => return self.term(part),
+            (_, Operator::Record | Operator::Functor) => return self.term(part),
             (_, Operator::Cast) => return self.cast(operands[0], operands[1]),
             (_, Operator::Count) => &[Number, Number],
             (_, operator) if operator.is_overloaded() => return self.overloaded(part),

@@ -1,6 +1,7 @@
 //! Lowers calls of functions.
 
 use super::Lowering;
+use crate::check::clause::Fixed;
 use crate::check::counted;
 use crate::operator::{Arity, Operator};
 use crate::program::Operand;
@@ -10,6 +11,9 @@ use crate::{Diagnostic, Span};
 impl<'s> Lowering<'_, 's> {
     pub(super) fn call(&mut self, call: &Atom<'s>) -> Operand {
         let Name { text: name, span } = call.name;
+        if name.starts_with('@') {
+            return self.functor(call);
+        }
         let Some((operator, arity)) = Operator::function(name) else {
             return self.fail(match name {
                 "autoinc" | "recursive_iteration_cnt" => {
@@ -42,6 +46,25 @@ impl<'s> Lowering<'_, 's> {
             (_, [value, of]) if operator == Operator::Cast => self.cast(value, of, call.span),
             (_, given) => self.operation(operator, given, call.span),
         }
+    }
+
+    fn functor(&mut self, call: &Atom<'s>) -> Operand {
+        let checker = &mut *self.checker;
+        let Some(id) =
+            (checker.branches).resolve(call.name, &checker.scope, &mut checker.diagnostics)
+        else {
+            self.failed = true;
+            return Operand::ANY;
+        };
+        let declared = checker.program.data.constructors[id];
+        if call.arguments.len() != declared.fields.len() {
+            return self.wrong_count(call, &counted(declared.fields.len(), "argument"));
+        }
+        let mut inputs = vec![(self.fixed(Fixed::number(id), call.span), call.span)];
+        inputs.extend(call.arguments.iter().map(|term| self.value(term)));
+        let result = self.compute(Operator::Functor, &inputs, call.span);
+        self.give_type(result, declared.of, call.span);
+        result
     }
 
     fn cast(&mut self, value: &Term<'s>, of: &Term<'s>, span: Span) -> Operand {

@@ -1,0 +1,80 @@
+//! The functors of `lib/solver.dl`: hands its terms to the solver, and makes terms of the answers.
+
+mod operations;
+mod read;
+mod scope;
+#[cfg(test)]
+mod tests;
+
+use rustc_hash::FxHashMap;
+use shadelog_datalog::{Constructor, Database, Functors, Returned};
+use shadelog_solver::{Answer, Obstacle, Solver, Term};
+
+use read::{Memory, Reader};
+
+/// Keeps the terms and the answers of one database.
+#[derive(Default)]
+pub struct Solving {
+    solver: Solver,
+    memory: Memory,
+    answers: FxHashMap<Term, Answer>,
+    work: u32,
+}
+
+impl Functors for Solving {
+    fn call(
+        &mut self,
+        functor: Constructor,
+        arguments: &[u32],
+        database: &mut Database,
+    ) -> Option<Returned> {
+        self.work = 0;
+        let cell = match (functor.name()?, arguments) {
+            ("@solve", &[condition]) => {
+                let (name, reason) = match self.answer(database, condition) {
+                    Some(Answer::Impossible(proof)) => ("Impossible", Some(proof.to_string())),
+                    Some(Answer::Possible(_)) => ("Possible", None),
+                    Some(Answer::Undecided(obstacle)) => ("Undecided", Some(obstacle.to_string())),
+                    None => ("Undecided", Some(Obstacle::Limit.to_string())),
+                };
+                let reason = reason.map(|text| database.intern(&text).0);
+                let branch = functor
+                    .of()
+                    .constructors()
+                    .find(|it| it.name() == Some(name))?;
+                database.intern_term(branch, reason.as_slice())?
+            }
+            ("@value", &[condition, term]) => self.value(database, condition, term).unwrap_or(0),
+            _ => return None,
+        };
+        let work = self.work;
+        Some(Returned { cell, work })
+    }
+}
+
+impl Solving {
+    /// `term`, under the `$Given` of `condition`. `None` if it is too large.
+    fn read(&mut self, database: &Database, condition: u32, term: u32) -> Option<Term> {
+        let mut reader = Reader::new(database, &mut self.solver.terms, &mut self.memory);
+        let term = reader.read_within(condition, term);
+        self.work += reader.reads;
+        term
+    }
+
+    fn answer(&mut self, database: &Database, condition: u32) -> Option<&Answer> {
+        let condition = self.read(database, condition, condition)?;
+        Some(self.answers.entry(condition).or_insert_with(|| {
+            let solved = self.solver.solve(condition);
+            self.work += solved.steps;
+            solved.answer
+        }))
+    }
+
+    fn value(&mut self, database: &Database, condition: u32, term: u32) -> Option<u32> {
+        let term = self.read(database, condition, term)?;
+        match self.answer(database, condition)?.clone() {
+            Answer::Possible(witness) => self.solver.value(&witness, term),
+            _ => None,
+        }
+    }
+}
