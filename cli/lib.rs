@@ -4,6 +4,7 @@ mod atomic_write;
 mod commands;
 mod datalog;
 mod explain;
+mod fixing;
 #[cfg(not(target_family = "wasm"))]
 mod lsp;
 mod options;

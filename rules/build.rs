@@ -21,7 +21,7 @@ use shadelog_datalog::{Diagnostic, Layer, Program, Source, extend};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut files = vec![("schema.dl".to_owned(), shadelog_facts::SCHEMA.to_owned())];
-    for folder in ["lib", "lints"] {
+    for folder in ["lib", "lints", "fixes"] {
         println!("cargo::rerun-if-changed={folder}");
         collect(folder, &mut files)?;
     }

@@ -5,15 +5,17 @@ use std::path::{Path, PathBuf};
 use shadelog_driver::analysis::{self, Batch, Phase, Run, Timings};
 use shadelog_driver::baseline::{self, Baselines};
 use shadelog_driver::files::Files;
-use shadelog_driver::input::{self, Exclude};
-use shadelog_driver::outcome::{Failure, Outcome};
+use shadelog_driver::fix::Fixer;
+use shadelog_driver::input::{self, Exclude, Found, Provenance};
+use shadelog_driver::outcome::{Failure, Outcome, Status};
+use shadelog_driver::project::Workspace;
 use shadelog_driver::report;
-use shadelog_native::Threads;
+use shadelog_native::{Disk, Stream, Threads};
 
 use crate::atomic_write::Outputs;
 use crate::options::{self, Format, Levels, Options};
 use crate::progress::Progress;
-use crate::terminal;
+use crate::{fixing, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -46,6 +48,9 @@ pub struct Args {
     timings: bool,
 
     #[command(flatten)]
+    fixes: fixing::Fixes,
+
+    #[command(flatten)]
     options: Options,
 
     #[command(flatten)]
@@ -54,7 +59,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let (format, timings) = (args.format.report(), Timings::new(args.timings));
-    let workspace = args.options.workspace(args.levels);
+    let mut workspace = args.options.workspace(args.levels);
     let given = args.paths.iter();
     let given = given.map(|path| options::input(path, args.stdin_name.as_deref()));
     let given = given.collect::<Result<_, _>>()?;
@@ -67,27 +72,60 @@ pub fn run(args: Args) -> Outcome {
     let load = || analysis::load_rules(&workspace, &found.inputs);
     terminal::aside(&timings.time(Phase::LoadRules, load)?);
 
-    let progress = Progress::new(found.inputs.len());
-    let batch = Batch {
-        workspace: &workspace,
-        detail: format.detail(),
-        baselines: match (&args.write_baseline, &args.baseline) {
-            (Some(_), _) => Baselines::Disregarded,
-            (None, Some(path)) => Baselines::Given(path),
-            (None, None) => Baselines::Configured,
-        },
-        workers: &Threads,
-        timings: &timings,
-        progress: &|done| progress.show(done),
+    let baselines = match (&args.write_baseline, &args.baseline) {
+        (Some(_), _) => Baselines::Disregarded,
+        (None, Some(path)) => Baselines::Given(path),
+        (None, None) => Baselines::Configured,
     };
-    let run = batch.run(found);
-    progress.finish();
-    let mut run = run?;
+    let analyse = |workspace: &Workspace, found: Found| {
+        let progress = Progress::new(found.inputs.len());
+        let batch = Batch {
+            workspace,
+            detail: format.detail(),
+            baselines,
+            workers: &Threads,
+            timings: &timings,
+            progress: &|done| progress.show(done),
+        };
+        let run = batch.run(found);
+        progress.finish();
+        run
+    };
+    let mut inputs = found.inputs.iter().filter(|_| args.fixes.fix);
+    let piped = inputs
+        .find(|it| it.provenance == Provenance::Given)
+        .cloned();
+    let (mut run, fixed) = match args.fixes.most() {
+        None => (analyse(&workspace, found)?, Vec::new()),
+        Some(most) => {
+            let fixer = Fixer {
+                most,
+                baselines,
+                workers: &Threads,
+            };
+            fixer.run(&mut workspace, found, analyse)?
+        }
+    };
+    if args.fixes.diff {
+        return fixing::show(&fixed, run);
+    }
+    fixing::write(&fixed, &mut run);
     if let Some(path) = &args.write_baseline {
         record(&mut run, path, &workspace.files)?;
     }
 
-    let status = timings.time(Phase::Report, || terminal::report(format, &run.diagnostics))?;
+    let status = timings.time(Phase::Report, || match piped {
+        None => terminal::report(format, &run.diagnostics),
+        // Standard output is for the text, fixed or not.
+        Some(input) => {
+            let own = fixed.iter().find(|it| it.input.name == input.name);
+            let old = input.bytes(&Disk)?;
+            terminal::print(|out| out.write_all(own.map_or(&old, |it| &it.new)))?;
+            let colour = terminal::colour(Stream::Error);
+            terminal::eprint(|out| format.write(out, &run.diagnostics, colour, &Threads));
+            Ok(Status::of(&run.diagnostics))
+        }
+    })?;
     terminal::eprint(|out| {
         timings.write(out)?;
         if format.is_for_people() {

@@ -129,7 +129,12 @@ fn check(
         let others = companions(workspace, input, &ruleset.lint_names());
         found.extend(whole.findings_in(std::slice::from_ref(input), &others, detail, &Threads));
     }
-    let failures = expectations.compare(found, &ruleset.rules, stem(&input.path));
+    let (rules, stem, files) = (&ruleset.rules, stem(&input.path), &workspace.files);
+    let mut failures = expectations.compare(found, rules, stem);
+    let fixed = files.locate(&input.path.with_added_extension("fixed"));
+    if files.is_file(&fixed) {
+        failures.extend(expectations.compare_fixed(&subject, &files.text(&fixed)?, rules, stem));
+    }
     Ok((expectations.count(), failures))
 }
 

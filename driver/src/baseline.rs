@@ -98,6 +98,10 @@ impl Baselines<'_> {
 }
 
 impl Baseline {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Reads the baseline at `path`.
     pub fn read(path: &RealPath, files: &Files) -> Result<Self, Failure> {
         let source = files.text(path)?;

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use shadelog_facts::{InputError, Location, Source, nearest};
+use shadelog_facts::{Fix, InputError, Location, Safety, Source, nearest};
 pub use shadelog_rules::Severity;
 use shadelog_rules::{Basis, Lint};
 pub use shadelog_source::Extent;
@@ -39,6 +39,8 @@ pub struct Diagnostic {
     pub label: Option<String>,
     /// What to do about it.
     pub help: Option<String>,
+    /// Ways to mend it, the best first. None is checked until it is applied.
+    pub fixes: Vec<Fix>,
     /// Where it points.
     pub place: Place,
     /// The name of the function that it lies in.
@@ -67,6 +69,7 @@ pub struct About {
     basis: Option<Basis>,
     needs_all_flag_sets: bool,
     skips_libraries: bool,
+    pub(crate) vetoes_fixes: bool,
 }
 
 impl About {
@@ -80,6 +83,7 @@ impl About {
             basis: lint.basis(),
             needs_all_flag_sets: lint.needs_all_flag_sets(),
             skips_libraries: lint.skips_libraries(),
+            vetoes_fixes: lint.vetoes_fixes(),
         }
     }
 }
@@ -123,6 +127,7 @@ impl Diagnostic {
             message: message.into(),
             label: None,
             help: None,
+            fixes: Vec::new(),
             place,
             function: None,
             extent: None,
@@ -160,8 +165,15 @@ impl Diagnostic {
             message,
             place: Place::At(location),
         };
+        let rename = error.meant.map(|edit| Fix {
+            title: format!("write `{}`", edit.text),
+            safety: Safety::Unsafe,
+            rank: 0,
+            edits: vec![*edit],
+        });
         Self {
             help: error.help,
+            fixes: Vec::from_iter(rename),
             notes: error.notes.into_iter().map(note).collect(),
             ..Self::invalid(Place::within(file, error.location), error.message)
         }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use shadelog_datalog::Layer;
-use shadelog_facts::Source;
+use shadelog_facts::{Safety, Source};
 use shadelog_rules::{Lint, Rules};
 
+use crate::analysis::Subject;
 use crate::diagnostic::{Diagnostic, INVALID_INPUT, Place, Severity};
 use crate::input::Document;
 use crate::outcome::Failure;
@@ -130,6 +131,34 @@ impl Expectations {
             });
         }
         failures
+    }
+
+    /// Where the fixes of the lints under test, unsafe ones too, do not make `wanted` of `subject`.
+    pub fn compare_fixed(
+        &self,
+        subject: &Subject,
+        wanted: &Arc<Source>,
+        rules: &Rules,
+        stem: &str,
+    ) -> Option<Diagnostic> {
+        let tested = self.lints_under_test(rules, stem);
+        let fixed = subject.fixed_where(Safety::Unsafe, |it| tested.contains(&it.rule.as_str()));
+        let text = fixed.as_ref().map_or(&self.source.text, |it| &it.text);
+        let (mut got, mut expected) = (text.lines(), wanted.text.lines());
+        let pairs = std::iter::repeat_with(|| (got.next(), expected.next()));
+        let mut pairs = pairs.take_while(|pair| *pair != (None, None)).enumerate();
+        let (line, (got, _)) = pairs.find(|(_, (got, expected))| got != expected)?;
+        let end = wanted.text.len();
+        let span = LineIndex::new(wanted).span(line).unwrap_or(end..end);
+        let message = match got.map(str::trim_end) {
+            Some("") => "the fixes give an empty line here".to_owned(),
+            Some(got) => format!("the fixes give `{got}` here"),
+            None => "the fixed text ends before this".to_owned(),
+        };
+        Some(Diagnostic {
+            rule: "wrong_fix".to_owned(),
+            ..Diagnostic::invalid(Place::span(wanted, span), message)
+        })
     }
 
     /// The lints that must be silent wherever they are not expected.

@@ -10,6 +10,7 @@ pub mod diagnostic;
 pub mod expectations;
 pub mod explain;
 pub mod files;
+pub mod fix;
 pub mod init;
 pub mod input;
 mod memo;

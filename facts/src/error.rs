@@ -1,6 +1,6 @@
 //! Why an input could not be analysed.
 
-use crate::Location;
+use crate::{Edit, Location};
 
 /// A fault that keeps a front end from lowering its input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub struct InputError {
     pub location: Option<Location>,
     /// Other places that explain it.
     pub notes: Vec<(String, Location)>,
+    /// The name that was probably meant, in place of the one that is written.
+    pub meant: Option<Box<Edit>>,
 }
 
 impl InputError {
@@ -23,6 +25,7 @@ impl InputError {
             help: None,
             location: None,
             notes: Vec::new(),
+            meant: None,
         }
     }
 

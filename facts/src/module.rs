@@ -1,6 +1,8 @@
 //! A lowered module: its facts, and the way back to what the user wrote.
 
-use crate::{Facts, Function, InputError, Location, Node, Symbols};
+use crate::{
+    Change, Facts, Fragment, Function, InputError, Location, Node, Nodes, Splice, Symbols, Target,
+};
 
 /// What a front end makes of its input.
 pub struct Module {
@@ -44,6 +46,38 @@ impl Module {
         let described = self.origin.describe(self.facts.anchor(node));
         described.unwrap_or_else(|| node.0.to_string())
     }
+
+    /// What `change` does to the module's files, if it can be made there.
+    pub fn rewrite(&self, change: &Change) -> Option<Vec<Splice>> {
+        let anchor = |node| self.facts.anchor(node);
+        let target = match change.target {
+            Target::Text(nodes) => Target::Text(self.anchors(nodes)),
+            Target::Name(node) => Target::Name(anchor(node)),
+            Target::Before(node) => Target::Before(anchor(node)),
+            Target::After(node) => Target::After(anchor(node)),
+            Target::Top(node) => Target::Top(anchor(node)),
+        };
+        let code = self.anchored(&change.code);
+        self.origin.rewrite(&Change { target, code })
+    }
+
+    /// `code` on one line, if the module has a text to quote.
+    pub fn spell(&self, code: &[Fragment]) -> Option<String> {
+        self.origin.spell(&self.anchored(code))
+    }
+
+    fn anchored(&self, code: &[Fragment]) -> Vec<Fragment> {
+        let each = code.iter().map(|fragment| match fragment {
+            Fragment::Quote(nodes) => Fragment::Quote(self.anchors(*nodes)),
+            text => text.clone(),
+        });
+        each.collect()
+    }
+
+    fn anchors(&self, Nodes { first, last }: Nodes) -> Nodes {
+        let [first, last] = [first, last].map(|node| self.facts.anchor(node));
+        Nodes { first, last }
+    }
 }
 
 /// A name in the text, with what it stands for.
@@ -56,7 +90,7 @@ pub struct Mention {
     pub declared: Option<Location>,
 }
 
-/// Maps the ids that a front end reserved back to its input. Both methods must accept any id, and
+/// Maps the ids that a front end reserved back to its input. Its methods must accept any id, and
 /// may put their work off until the first call: most modules have no findings.
 pub trait Origin: Send + Sync {
     /// The place of `node`.
@@ -78,6 +112,21 @@ pub trait Origin: Send + Sync {
     /// Writes the model of the module. Most runs never need it.
     fn model(&self, _facts: &mut Facts) -> Result<(), TooLarge> {
         Ok(())
+    }
+
+    /// All the text of `node`, of which its place may be only the name or the first line.
+    fn extent(&self, node: Node) -> Option<Location> {
+        self.locate(node)
+    }
+
+    /// What `change` does to the text, if there is one that can be changed.
+    fn rewrite(&self, _change: &Change) -> Option<Vec<Splice>> {
+        None
+    }
+
+    /// `code` on one line, with the text of the nodes that it quotes.
+    fn spell(&self, _code: &[Fragment]) -> Option<String> {
+        None
     }
 
     /// The file and line that `node` was compiled from, if the module records them.

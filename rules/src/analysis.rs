@@ -184,7 +184,8 @@ impl<'r> Analysis<'r> {
             lint.setting(key)
                 .map(|template| self.fill(template, column))
         };
-        let (message, label, help) = (text("message")?, text("label"), text("help"));
+        let (message, label) = (text("message")?, text("label"));
+        let help = lint.setting("help").map(|it| self.fill_help(it, column));
         Some(Finding {
             lint: lint.name(),
             severity,
@@ -230,7 +231,7 @@ impl<'r> Analysis<'r> {
     }
 
     /// A node's name or text, also within a term. Any other value is as `plain` gives it.
-    fn words(&self, of: Type, cell: u32, plain: fn(Value) -> String) -> String {
+    pub(crate) fn words(&self, of: Type, cell: u32, plain: fn(Value) -> String) -> String {
         match self.database.value(of.primitive(), cell) {
             _ if self.is_node(of) => self.module.describe(Node(cell)),
             Value::Record(term) => term.shown(|of, cell| self.words(of, cell, |it| it.constant())),

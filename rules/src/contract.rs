@@ -1,5 +1,8 @@
 //! Checks the annotations that make relations into lints, and proofs into notes.
 
+#[path = "contract/fixes.rs"]
+pub mod fixes;
+
 use std::collections::HashMap;
 
 use shadelog_datalog::{
@@ -11,10 +14,24 @@ use crate::severity::Severity;
 use crate::template::{Piece, pieces};
 
 const ON_DECLARATIONS: &[&str] = &[
-    "lint", "public", "quiet", "demand", "given", "summary", "tally",
+    "lint",
+    "public",
+    "quiet",
+    "demand",
+    "given",
+    "summary",
+    "tally",
+    "fix",
+    "unsafe_fix",
+    "replace",
+    "delete",
+    "rename",
+    "insert",
 ];
-const ON_RULES: &[&str] = &["message", "note", "help", "ask"];
-const LINT_KEYS: [&str; 11] = [
+const ON_RULES: &[&str] = &[
+    "message", "note", "help", "ask", "replace", "delete", "rename", "insert",
+];
+const LINT_KEYS: [&str; 12] = [
     "severity",
     "message",
     "help",
@@ -22,6 +39,7 @@ const LINT_KEYS: [&str; 11] = [
     "default",
     "flag_sets",
     "libraries",
+    "vetoes",
     "basis",
     "since",
     "scope",
@@ -54,10 +72,13 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
                 checker.unique(relation, &mut lints);
             }
         }
+        checker.fixes(program, relation);
     }
     for rule in program.rules() {
         for annotation in rule.annotations() {
-            if checker.is_known(annotation, ON_RULES, ON_DECLARATIONS) && annotation.key() != "ask"
+            if checker.is_known(annotation, ON_RULES, ON_DECLARATIONS)
+                && annotation.key() != "ask"
+                && !fixes::is_edit(&annotation)
             {
                 checker.remark(rule, annotation);
             }
@@ -79,7 +100,7 @@ impl<'p> Checker<'p> {
 
     fn is_known(&mut self, annotation: Annotation, here: &[&str], elsewhere: &[&str]) -> bool {
         let (key, span) = (annotation.key(), annotation.span());
-        if elsewhere.contains(&key) {
+        if elsewhere.contains(&key) && !here.contains(&key) {
             let place = if elsewhere == ON_RULES {
                 "a rule"
             } else {
@@ -195,6 +216,7 @@ impl<'p> Checker<'p> {
                 "flag_sets" if !matches!(text, "any" | "all") => {
                     self.error(span, "`flag_sets` must be \"any\" or \"all\"")
                 }
+                "vetoes" if text != "fixes" => self.error(span, "`vetoes` must be \"fixes\""),
                 "libraries" if !matches!(text, "check" | "skip") => {
                     self.error(span, "`libraries` must be \"check\" or \"skip\"")
                 }
@@ -285,14 +307,15 @@ impl<'p> Checker<'p> {
                 Piece::Placeholder(name) if !names.contains(&name) => {
                     self.unknown(template.span, what, name, names)
                 }
-                Piece::Unclosed => {
-                    let error =
-                        Diagnostic::error(template.span, "a `{` in this text is never closed");
-                    self.errors.push(error.help("write `{{` for a brace"));
-                }
+                Piece::Unclosed => self.unclosed(template.span),
                 _ => {}
             }
         }
+    }
+
+    fn unclosed(&mut self, span: Span) {
+        let error = Diagnostic::error(span, "a `{` in this text is never closed");
+        self.errors.push(error.help("write `{{` for a brace"));
     }
 
     fn unknown(&mut self, span: Span, what: &str, name: &str, names: &[&str]) {

@@ -5,6 +5,7 @@
 
 mod analysis;
 mod contract;
+mod fixes;
 mod lint;
 mod places;
 mod rules;
@@ -17,6 +18,7 @@ pub mod tally;
 mod template;
 
 pub use analysis::{Analysis, Finding};
+pub use fixes::Remedy;
 pub use lint::{Basis, Lint, summary};
 pub use places::Places;
 pub use rules::{Loaded, Rules, Selection};

@@ -98,6 +98,11 @@ impl<'r> Lint<'r> {
         self.setting("tag") == Some("unnecessary")
     }
 
+    /// Whether a fix is refused if it brings a new finding of this lint.
+    pub fn vetoes_fixes(self) -> bool {
+        self.severity() == Severity::Error || self.setting("vetoes") == Some("fixes")
+    }
+
     /// The release that added it, unless that was the first.
     pub fn since(self) -> Option<&'r str> {
         self.setting("since")

@@ -38,6 +38,7 @@ impl<'a> Places<'a> {
             help: diagnostic.help,
             location: Some(self.locate(diagnostic.span)),
             notes: diagnostic.related.into_iter().map(note).collect(),
+            meant: None,
         }
     }
 }

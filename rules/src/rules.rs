@@ -10,7 +10,7 @@ use shadelog_datalog::{
 use shadelog_facts::{InputError, Wanted};
 
 use crate::tally::Tally;
-use crate::{Lint, Places, contract};
+use crate::{Lint, Places, Remedy, contract};
 
 #[repr(C, align(4))]
 struct Aligned<Bytes: ?Sized>(Bytes);
@@ -24,6 +24,8 @@ pub struct Rules {
     lints: Vec<RelationId>,
     /// Each relation with an `@[tally]`, the one that it is counted among, and its lint.
     tallies: Vec<[RelationId; 3]>,
+    /// The relations that are fixes.
+    pub(crate) remedies: Vec<RelationId>,
     /// The rows that users' files read with `.input`.
     inputs: Vec<Input>,
     /// For each relation, whether its proofs can hold notes.
@@ -117,7 +119,17 @@ impl Rules {
         let last: FxHashMap<_, _> = all.iter().map(|lint| (lint.name(), lint.id())).collect();
         let lints = all.iter().filter(|lint| last[lint.name()] == lint.id());
         let tallies = program.relations().filter_map(|it| Tally::of(&program, it));
+        let is_fix = |relation: &Relation| {
+            relation
+                .annotations()
+                .any(|it| contract::fixes::is_fix(&it))
+        };
         Self {
+            remedies: program
+                .relations()
+                .filter(is_fix)
+                .map(Relation::id)
+                .collect(),
             tallies: tallies
                 .map(|it| [it.counted, it.among, it.lint].map(Relation::id))
                 .collect(),
@@ -207,7 +219,7 @@ impl Rules {
         }
     }
 
-    /// What it takes to run `lints` with their tallies, and to name the functions around their findings.
+    /// What it takes to run `lints` with their tallies and fixes, and to name the functions around their findings.
     pub fn select_lints<'r>(&self, lints: impl Iterator<Item = Lint<'r>>) -> Selection {
         use shadelog_facts::Relation::{Function, InFunction};
         let functions = [InFunction, Function].map(|relation| self.id_of(relation));
@@ -217,7 +229,15 @@ impl Rules {
                 .flat_map(|it| [it.counted.id(), it.among.id()]);
             tallied.chain([lint.id()])
         };
-        self.select(lints.flat_map(with_tallies).chain(functions))
+        let lints = Vec::from_iter(lints);
+        let is_needed = |it: &Remedy| lints.iter().any(|&lint| it.is_for(lint));
+        let remedies = self.all_remedies().filter(is_needed);
+        let goals = lints
+            .iter()
+            .copied()
+            .flat_map(with_tallies)
+            .chain(functions);
+        self.select(goals.chain(remedies.map(|it| it.relation.id())))
     }
 
     /// What it takes to compute every relation.

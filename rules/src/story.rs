@@ -254,10 +254,13 @@ impl Analysis<'_> {
                     .and_then(|at| value(at.text))
                     .map(|(_, cell)| cell);
                 let at = Node(at.or(derivation.subject).unwrap_or_default());
-                let text = self.fill(template.text, value);
                 let (message, part): (_, fn(_) -> _) = match annotation.key() {
-                    "note" => (self.with_source_line(text, at), Part::Note),
-                    _ => (text, Part::Help),
+                    "note" => {
+                        let text = self.fill(template.text, value);
+                        (self.with_source_line(text, at), Part::Note)
+                    }
+                    "help" => (self.fill_help(template.text, value), Part::Help),
+                    _ => continue,
                 };
                 let remark = self.narrator.remark(Note { message, at });
                 self.narrator.parts.push(part(remark));

@@ -9,6 +9,7 @@ use shadelog_rules::Detail;
 use super::{Phase, Subject, Tallies, Timings, across};
 use crate::baseline::{Baselines, Known};
 use crate::diagnostic::{Diagnostic, Extent, Place};
+use crate::fix;
 use crate::input::{Examined, Found, Input};
 use crate::outcome::{Failure, Status};
 use crate::project::Workspace;
@@ -43,6 +44,8 @@ pub struct Run {
     pub known: Known,
     /// What the rules have counted.
     pub tallies: Tallies,
+    /// What was fixed before these diagnostics were left, if that was asked for.
+    pub fixed: Option<fix::Tally>,
 }
 
 /// What comes of one input.
@@ -73,10 +76,12 @@ impl Batch<'_> {
             all.extend(found.folders.iter().flat_map(|it| self.found_nothing(it)));
         }
         // A module with entry points may be a library too, which only its importers can show.
-        all.retain(|one| {
-            let is_library = |file| workspace.files.is_imported(file);
-            !(one.skips_libraries() && one.place.file().is_some_and(is_library))
-        });
+        all.retain(|one| !workspace.is_moot(one));
+        // Only the inputs are ever written.
+        if workspace.files.has_imports() {
+            let names: HashSet<_> = found.inputs.iter().map(|input| &*input.name).collect();
+            (all.iter_mut()).for_each(|one| one.fixes.retain(|fix| names.contains(fix.file())));
+        }
         let (detail, workers) = (self.detail, self.workers);
         all.extend(across::of_inputs(
             workspace,

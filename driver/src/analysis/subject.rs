@@ -18,7 +18,7 @@ use crate::workers::with_full_stack;
 
 /// A module, in its project.
 pub struct Subject<'a> {
-    pub(super) workspace: &'a Workspace,
+    pub(crate) workspace: &'a Workspace,
     /// What configures it.
     pub project: Arc<Project>,
     pub(crate) file: RealPath,
@@ -26,6 +26,8 @@ pub struct Subject<'a> {
     pub document: Document,
     /// What its analyses have counted.
     pub(super) tallies: Tallies,
+    /// Whether all that can veto a fix is wanted, whatever its level.
+    pub(crate) checks_fixes: bool,
 }
 
 impl<'a> Subject<'a> {
@@ -53,6 +55,7 @@ impl<'a> Subject<'a> {
             file,
             document,
             tallies: Tallies::default(),
+            checks_fixes: false,
         }
     }
 
@@ -65,7 +68,9 @@ impl<'a> Subject<'a> {
         if let Document::Host(_, strings) = &self.document {
             found.extend(strings.skipped.iter().cloned().map(Diagnostic::skipped));
         }
-        self.workspace.settle(&self.project, &mut found);
+        if !self.checks_fixes {
+            self.workspace.settle(&self.project, &mut found);
+        }
         found
     }
 
@@ -157,7 +162,10 @@ impl<'a> Subject<'a> {
         timings: &Timings,
     ) -> Result<Vec<Diagnostic>, Failure> {
         let job = Job {
-            ruleset: self.workspace.ruleset(&self.project)?,
+            ruleset: match self.checks_fixes {
+                true => self.workspace.ruleset_for_fixes(&self.project)?,
+                false => self.workspace.ruleset(&self.project)?,
+            },
             file: self.document.name(),
             row_limit: self.workspace.options.row_limit,
             detail,

@@ -4,7 +4,7 @@ pub mod read;
 mod real_path;
 mod system;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -27,8 +27,8 @@ pub struct Files {
     /// Texts that stand in for files, such as an editor's unsaved ones.
     buffers: HashMap<RealPath, Arc<Source>>,
     working_folder: OnceLock<RealPath>,
-    /// The names of the modules that another has imported.
-    imported: Mutex<HashSet<String>>,
+    /// The names of the modules that others have imported, with those others.
+    imported: Mutex<HashMap<String, BTreeSet<RealPath>>>,
     /// The files that were asked about, during [`Files::watch`].
     journal: Mutex<Option<HashSet<RealPath>>>,
 }
@@ -111,15 +111,33 @@ impl Files {
         self.texts.get(path, read)
     }
 
-    /// Notes that another module needs the one at `path`.
-    pub fn mark_imported(&self, path: &RealPath) {
+    /// Notes that the module `reader` needs the one at `path`.
+    pub fn mark_imported(&self, path: &RealPath, reader: &RealPath) {
         let name = self.name(path);
-        lock(&self.imported).insert(name);
+        let mut imported = lock(&self.imported);
+        imported.entry(name).or_default().insert(reader.clone());
+    }
+
+    /// The modules that have needed the one at `path`, at any remove.
+    pub(crate) fn readers(&self, path: &RealPath) -> Vec<RealPath> {
+        let name = self.name(path);
+        Vec::from_iter(
+            lock(&self.imported)
+                .get(&name)
+                .into_iter()
+                .flatten()
+                .cloned(),
+        )
+    }
+
+    /// Whether any module has needed another.
+    pub(crate) fn has_imports(&self) -> bool {
+        !lock(&self.imported).is_empty()
     }
 
     /// Whether another module has needed the one that diagnostics call `name`.
     pub fn is_imported(&self, name: &str) -> bool {
-        lock(&self.imported).contains(name)
+        lock(&self.imported).contains_key(name)
     }
 
     /// Lets `buffer` stand in for the file at `path`, under its own name, or else stops doing so.

@@ -46,11 +46,7 @@ impl Document {
         let text = || read::decode(name, bytes);
         Ok(match form {
             Form::Wgsl => Self::Wgsl(text()?),
-            Form::Host(language) => {
-                let source = text()?;
-                let found = strings::extract(language, &source);
-                Self::Host(source, found)
-            }
+            Form::Host(language) => Self::of_program(language, text()?),
             Form::NagaRon => Self::Naga(text()?, Encoding::Ron),
             Form::NagaJson => Self::Naga(text()?, Encoding::Json),
             Form::SpirvText => Self::SpirvText(text()?),
@@ -59,6 +55,27 @@ impl Document {
                 bytes: bytes.to_vec(),
             },
         })
+    }
+
+    /// The shader or the program that `source` is, as the file at `path`.
+    pub(crate) fn of_text(path: &Path, source: Arc<Source>) -> Self {
+        match Form::of(path) {
+            Some(Form::Host(language)) => Self::of_program(language, source),
+            _ => Self::Wgsl(source),
+        }
+    }
+
+    fn of_program(language: Language, source: Arc<Source>) -> Self {
+        let found = strings::extract(language, &source);
+        Self::Host(source, found)
+    }
+
+    /// The text in which its author has written WGSL.
+    pub(crate) fn shader_text(&self) -> Option<&Arc<Source>> {
+        match self {
+            Self::Wgsl(source) | Self::Host(source, _) => Some(source),
+            _ => None,
+        }
     }
 
     /// What diagnostics call the input.

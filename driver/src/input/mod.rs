@@ -64,6 +64,11 @@ impl Input {
         }
     }
 
+    /// Lets `bytes` stand in for what it holds.
+    pub(crate) fn give(&mut self, bytes: Vec<u8>) {
+        self.given = Some(Arc::new(bytes));
+    }
+
     fn at(path: PathBuf, provenance: Provenance) -> Self {
         Self {
             name: path.to_string_lossy().into_owned(),
@@ -127,7 +132,8 @@ impl Input {
         }))
     }
 
-    fn bytes(&self, system: &dyn FileSystem) -> Result<Arc<Vec<u8>>, Failure> {
+    /// What it holds.
+    pub fn bytes(&self, system: &dyn FileSystem) -> Result<Arc<Vec<u8>>, Failure> {
         let bytes = match (&self.given, self.provenance) {
             (Some(given), _) => return read::check_size(given, &self.name).map(|()| given.clone()),
             (None, Provenance::Walked) => read::regular_file(system, &self.path, &self.name, 4096),

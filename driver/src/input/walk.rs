@@ -25,7 +25,7 @@ pub enum Exclude {
 }
 
 /// What a search has found.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Found {
     /// Each input once, in a stable order.
     pub inputs: Vec<Input>,

@@ -80,6 +80,7 @@ pub struct Workspace {
 pub struct Project {
     pub(crate) config: Config,
     ruleset: OnceLock<Result<Arc<Ruleset>, Failure>>,
+    ruleset_for_fixes: OnceLock<Ruleset>,
 }
 
 impl Project {
@@ -88,7 +89,7 @@ impl Project {
         let (source, path) = (Source::written(CONFIG_FILE, text), folder.join(CONFIG_FILE));
         Ok(Self {
             config: Config::parse(source, &path, files)?,
-            ruleset: OnceLock::new(),
+            ..Self::default()
         })
     }
 }
@@ -140,8 +141,10 @@ impl Workspace {
             let path = folder.join(config::FILE_NAME);
             if self.files.is_file(&path) {
                 let config = Config::load(&path, &self.files)?;
-                let ruleset = OnceLock::new();
-                return Ok(Arc::new(Project { config, ruleset }));
+                return Ok(Arc::new(Project {
+                    config,
+                    ..Project::default()
+                }));
             }
             match folder.parent() {
                 Some(parent) => self.project(&parent),
@@ -157,7 +160,24 @@ impl Workspace {
         loaded.as_deref().map_err(Failure::clone)
     }
 
-    /// The same rules, with the answers to `query` as one more relation.
+    /// The same, with every lint on that can veto a fix.
+    pub(crate) fn ruleset_for_fixes<'a>(
+        &self,
+        project: &'a Project,
+    ) -> Result<&'a Ruleset, Failure> {
+        let usual = self.ruleset(project)?;
+        Ok(project
+            .ruleset_for_fixes
+            .get_or_init(|| usual.with_vetoes()))
+    }
+
+    /// Whether `finding` does not count, as it lies in a file that others import.
+    pub(crate) fn is_moot(&self, finding: &Diagnostic) -> bool {
+        let is_library = |file| self.files.is_imported(file);
+        finding.skips_libraries() && finding.place.file().is_some_and(is_library)
+    }
+
+    /// The rules of `project`, with the answers to `query` as one more relation.
     pub fn ruleset_with(
         &self,
         project: &Project,

@@ -19,6 +19,7 @@ use crate::memo::Memo;
 use crate::outcome::Failure;
 
 /// Compiled rules, with the level that each lint runs at.
+#[derive(Clone)]
 pub struct Ruleset {
     /// The built-in rules and the users'.
     pub rules: Arc<Rules>,
@@ -36,6 +37,7 @@ pub struct Ruleset {
 }
 
 /// What some lints of the whole project need of each module.
+#[derive(Clone)]
 pub(crate) struct Across {
     pub selection: Selection,
     pub summaries: Vec<RelationId>,
@@ -138,6 +140,25 @@ impl Ruleset {
     /// Those that run once, on the whole project.
     pub fn enabled_across(&self) -> impl Iterator<Item = (Lint<'_>, Level)> {
         enabled(&self.rules, &self.project_levels)
+    }
+
+    /// The same rules, with those lints on too that veto fixes and run by default.
+    pub(super) fn with_vetoes(&self) -> Self {
+        let each = self.rules.lints().zip(&self.levels);
+        let levels = Vec::from_iter(each.map(|(lint, &level)| match level {
+            Level::Off
+                if lint.vetoes_fixes() && lint.is_on_by_default() && !lint.sees_project() =>
+            {
+                Level::On
+            }
+            level => level,
+        }));
+        let lints = enabled(&self.rules, &levels).map(|(lint, _)| lint);
+        Self {
+            selection: Arc::new(self.rules.select_lints(lints)),
+            levels,
+            ..self.clone()
+        }
     }
 
     /// Tells the rules which lints run, so that they say what was skipped only of those.

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 
 use super::excerpt::{Excerpt, Label};
-use super::short;
+use super::{preview, short};
 use crate::diagnostic::{Diagnostic, Note};
 use crate::text::{Lines, count, escape, escape_lines};
 use crate::workers::{self, Workers};
@@ -99,6 +99,9 @@ fn in_full(
         help: found.help.as_deref().map(escape_lines),
     };
     handler.render_report(&mut text, &body)?;
+    if let Some(fix) = found.fixes.first() {
+        preview::write(&mut text, fix, lines, theme)?;
+    }
     Ok(text)
 }
 

@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer as _};
 use serde_json::ser::{Formatter, Serializer};
 
 use crate::diagnostic::{Diagnostic, Note};
+use crate::fix::{Edit, Fix};
 use crate::text::{Lines, is_hazard};
 
 pub(super) fn write(out: &mut dyn Write, diagnostics: &[&Diagnostic]) -> io::Result<()> {
@@ -52,6 +53,25 @@ struct Entry<'a> {
     notes: Vec<Step<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     omitted_notes: Option<NonZero<usize>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    fixes: Vec<Remedy<'a>>,
+}
+
+#[derive(Serialize)]
+struct Remedy<'a> {
+    title: &'a str,
+    safety: &'a str,
+    edits: Vec<Replacement<'a>>,
+}
+
+#[derive(Serialize)]
+struct Replacement<'a> {
+    file: &'a str,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+    text: &'a str,
 }
 
 #[derive(Serialize)]
@@ -60,6 +80,8 @@ struct Step<'a> {
     file: Option<&'a str>,
     line: Option<usize>,
     column: Option<usize>,
+    end_line: Option<usize>,
+    end_column: Option<usize>,
     entity: Option<&'a str>,
 }
 
@@ -79,16 +101,40 @@ fn entry<'a>(found: &'a Diagnostic, lines: &mut Lines) -> Entry<'a> {
         entity: found.place.entity(),
         notes: found.notes.iter().map(|note| step(note, lines)).collect(),
         omitted_notes: NonZero::new(found.omitted),
+        fixes: found.fixes.iter().map(|fix| remedy(fix, lines)).collect(),
+    }
+}
+
+fn remedy<'a>(fix: &'a Fix, lines: &mut Lines) -> Remedy<'a> {
+    let each = fix.edits.iter().map(|Edit { at, text }| {
+        let index = lines.index(&at.source);
+        let [start, end] = [at.span.start, at.span.end].map(|offset| index.position(offset));
+        Replacement {
+            file: &at.source.name,
+            line: start.line,
+            column: start.column,
+            end_line: end.line,
+            end_column: end.column,
+            text,
+        }
+    });
+    Remedy {
+        title: &fix.title,
+        safety: fix.safety.word(),
+        edits: each.collect(),
     }
 }
 
 fn step<'a>(note: &'a Note, lines: &mut Lines) -> Step<'a> {
-    let start = lines.range(&note.place).map(|range| range.start);
+    let range = lines.range(&note.place);
+    let (start, end) = range.map(|range| (range.start, range.end)).unzip();
     Step {
         message: &note.message,
         file: note.place.file(),
         line: start.map(|start| start.line),
         column: start.map(|start| start.column),
+        end_line: end.map(|end| end.line),
+        end_column: end.map(|end| end.column),
         entity: note.place.entity(),
     }
 }

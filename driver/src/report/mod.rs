@@ -5,6 +5,7 @@ mod fingerprint;
 mod github;
 mod human;
 pub mod json;
+mod preview;
 mod sarif;
 mod short;
 mod summary;

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
-use shadelog_facts::{Source, abridge};
+use shadelog_facts::{Edit, Fix, Source, abridge};
 use shadelog_rules::{Rules, summary};
 
 use super::fingerprint::{self, Fingerprint, Repeats};
@@ -138,7 +138,26 @@ impl Results {
             result["codeFlows"] = json!([{ "threadFlows": [{}] }]);
             result["codeFlows"][0]["threadFlows"][0]["locations"] = steps.collect();
         }
+        if !found.fixes.is_empty() {
+            result["fixes"] = found.fixes.iter().map(|fix| self.fix(fix)).collect();
+        }
         result
+    }
+
+    fn fix(&mut self, fix: &Fix) -> Value {
+        let each = fix.edits.iter().map(|Edit { at, text }| {
+            let index = self.lines.index(&at.source);
+            let deleted = index.position(at.span.start)..index.position(at.span.end);
+            json!({ "deletedRegion": region(deleted), "insertedContent": { "text": text } })
+        });
+        json!({
+            "description": message(&fix.title),
+            "artifactChanges": [{
+                "artifactLocation": { "uri": uri(fix.file()) },
+                "replacements": Vec::from_iter(each),
+            }],
+            "properties": { "safety": fix.safety.word() },
+        })
     }
 
     fn fingerprints(&mut self, found: &Diagnostic) -> Value {
@@ -177,20 +196,23 @@ fn message(text: &str) -> Value {
 fn location(place: &Place, lines: &mut Lines) -> Value {
     // GitHub requires a region, even of a file as a whole.
     let top = Position { line: 1, column: 1 };
-    let Range { start, end } = lines.range(place).unwrap_or(top..top);
     let mut location = json!({ "physicalLocation": {
         "artifactLocation": { "uri": uri(place.file().unwrap_or(".")) },
-        "region": {
-            "startLine": start.line,
-            "startColumn": start.column,
-            "endLine": end.line,
-            "endColumn": end.column,
-        },
+        "region": region(lines.range(place).unwrap_or(top..top)),
     }});
     if let Some(entity) = place.entity() {
         location["logicalLocations"] = json!([{ "fullyQualifiedName": entity }]);
     }
     location
+}
+
+fn region(Range { start, end }: Range<Position>) -> Value {
+    json!({
+        "startLine": start.line,
+        "startColumn": start.column,
+        "endLine": end.line,
+        "endColumn": end.column,
+    })
 }
 
 /// A `file:` URI for an absolute path, and a relative reference for any other.

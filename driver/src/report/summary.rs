@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use crate::analysis::Run;
 use crate::baseline::Known;
-use crate::diagnostic::Severity;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::fix::Safety;
 use crate::text::{count, escape};
 
 /// How many files `run` analysed, and what it found.
@@ -43,5 +44,38 @@ pub fn summary(run: &Run) -> String {
         }
         line.push('.');
     }
-    line
+    line + &fixes(run)
+}
+
+/// What was fixed, and what could be.
+fn fixes(run: &Run) -> String {
+    let mut words = String::new();
+    let done = run.fixed.unwrap_or_default();
+    if done.findings > 0 {
+        let (findings, files) = (count(done.findings, "finding"), count(done.files, "file"));
+        _ = write!(words, " Fixed {findings} in {files}.");
+    }
+    if done.refused > 0 {
+        let findings = count(done.refused, "finding");
+        _ = write!(words, " No fix passed its check for {findings}.");
+    }
+    if done.cut_short > 0 {
+        let files = count(done.cut_short, "file");
+        _ = write!(words, " Fixing stopped at its limit in {files}.");
+    }
+    let fixable = |safety| {
+        let safest = |one: &Diagnostic| one.fixes.iter().map(|fix| fix.safety).min();
+        let found = run.diagnostics.iter();
+        found.filter(|one| safest(one) == Some(safety)).count()
+    };
+    _ = match (fixable(Safety::Safe), fixable(Safety::Unsafe)) {
+        (0, 0) => Ok(()),
+        (safe, 0) => write!(words, " {safe} fixable with `--fix`."),
+        (0, risky) => write!(words, " {risky} fixable with `--fix --unsafe-fixes`."),
+        (safe, risky) => write!(
+            words,
+            " {safe} fixable with `--fix`, and {risky} more with `--unsafe-fixes`."
+        ),
+    };
+    words
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use shadelog_facts::HOLE;
 
+use crate::rewrite::Quoting;
 use crate::{Builder, Mapped};
 
 /// The name that stands for the hole `typed`. Holes that read alike get the same one, so what is
@@ -34,6 +35,7 @@ pub(crate) fn format(
     from: &Mapped,
     mut field: impl FnMut(&mut Builder, Range<usize>, &str),
 ) -> Mapped {
+    let from = &from.marked(|piece| piece.quoting.get_or_insert(Quoting::NONE).is_format = true);
     let (text, mut out) = (from.text(), Builder::default());
     let (bytes, mut at) = (text.as_bytes(), 0);
     while let Some(found) = memchr::memchr2(b'{', b'}', &bytes[at..]) {
@@ -41,7 +43,7 @@ pub(crate) fn format(
         out.copy(from, at..start);
         if bytes.get(start + 1) == Some(&bytes[start]) {
             at = start + 2;
-            out.replace(from, start..at, &text[start..=start]);
+            out.escape(from, start..at, &text[start..=start]);
         } else if bytes[start] == b'}' {
             at = start + 1;
             out.copy(from, start..at);

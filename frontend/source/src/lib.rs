@@ -8,6 +8,7 @@ pub mod holes;
 mod mapped;
 mod maps;
 mod outline;
+mod rewrite;
 mod shader;
 mod skipped;
 pub mod strings;

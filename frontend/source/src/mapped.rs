@@ -6,6 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use shadelog_facts::{Location, Source};
 
+use crate::rewrite::Quoting;
+
 /// A text put together from pieces of files. However many steps made it, each piece leads straight
 /// to a file.
 #[derive(Clone, Debug)]
@@ -34,6 +36,12 @@ pub(crate) struct Piece {
     pub span: Range<usize>,
     pub strand: Arc<Strand>,
     pub fit: Fit,
+    /// How the string that it is typed in spells its text.
+    pub quoting: Option<Quoting>,
+    /// Whether it comes of a macro or a hole, even as an argument.
+    pub is_expanded: bool,
+    /// Whether it stands between the strings of a list, and is typed once for all of them.
+    pub is_repeated: bool,
 }
 
 /// One use of a file. The text between two places of a strand belongs together.
@@ -55,6 +63,9 @@ impl Mapped {
                 site: None,
             }),
             fit: Fit::Exact,
+            quoting: None,
+            is_expanded: false,
+            is_repeated: false,
         };
         Self {
             source: Arc::clone(file),
@@ -91,6 +102,16 @@ impl Mapped {
         Self {
             source: Arc::clone(&self.source),
             pieces: self.pieces.iter().map(lend).collect(),
+        }
+    }
+
+    /// The same text, with `mark` applied to each piece.
+    pub(crate) fn marked(&self, mark: impl Fn(&mut Piece)) -> Self {
+        let mut pieces = self.pieces.to_vec();
+        pieces.iter_mut().for_each(mark);
+        Self {
+            source: Arc::clone(&self.source),
+            pieces: pieces.into(),
         }
     }
 

@@ -4,8 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 use shadelog_facts::{
-    Facts, HOLE, InputError, Location, Mention, Module, Node, Origin, Suppression, TooLarge,
-    abridge,
+    Change, Edit, Facts, Fragment, HOLE, InputError, Location, Mention, Module, Node, Origin,
+    Splice, Suppression, TooLarge, abridge,
 };
 
 use crate::directives::JOINT;
@@ -49,8 +49,23 @@ impl Maps {
             help: error.help.map(|help| self.respell(help)),
             location: error.location.map(|at| self.locate(at)),
             notes: error.notes.into_iter().map(note).collect(),
+            meant: error.meant.and_then(|edit| self.name(*edit)),
         });
         each.collect()
+    }
+
+    /// `made`, which writes a name, where that is typed.
+    fn name(&self, made: Edit) -> Option<Box<Edit>> {
+        let typed = self.rewrite(Splice::new(made.at, made.text.clone()))?;
+        let [Splice { at, .. }] = typed.try_into().ok()?;
+        (!made.text.contains([HOLE, JOINT])).then(|| Box::new(Edit { at, ..made }))
+    }
+
+    fn rewrite(&self, made: Splice) -> Option<Vec<Splice>> {
+        match self.map_of(&made.at) {
+            Some(text) => text.rewrite(made),
+            None => Some(vec![made]),
+        }
     }
 
     fn map_of(&self, place: &Location) -> Option<&Mapped> {
@@ -139,6 +154,22 @@ impl Origin for Typed {
 
     fn locate(&self, node: Node) -> Option<Location> {
         Some(self.maps.locate(self.made.locate(node)?))
+    }
+
+    fn extent(&self, node: Node) -> Option<Location> {
+        Some(self.maps.locate(self.made.extent(node)?))
+    }
+
+    fn rewrite(&self, change: &Change) -> Option<Vec<Splice>> {
+        let is_made_up =
+            |it: &Fragment| matches!(it, Fragment::Text(text) if text.contains([HOLE, JOINT]));
+        let made = (!change.code.iter().any(is_made_up)).then(|| self.made.rewrite(change))??;
+        let typed: Option<Vec<_>> = made.into_iter().map(|it| self.maps.rewrite(it)).collect();
+        Some(typed?.concat())
+    }
+
+    fn spell(&self, code: &[Fragment]) -> Option<String> {
+        Some(self.maps.respell(self.made.spell(code)?))
     }
 
     fn describe(&self, node: Node) -> Option<String> {

@@ -1,6 +1,6 @@
 //! What is wrong with a module, and how its text is quoted.
 
-use shadelog_facts::InputError;
+use shadelog_facts::{Edit, InputError};
 
 use crate::span::{SourceMap, Span};
 
@@ -15,6 +15,8 @@ pub(crate) struct Fault {
     message: String,
     help: Option<String>,
     notes: Vec<(String, Span)>,
+    /// A name within `span`, and the one that was probably meant.
+    meant: Option<Box<[String; 2]>>,
 }
 
 impl Fault {
@@ -26,6 +28,7 @@ impl Fault {
             message: message.into(),
             help: None,
             notes: Vec::new(),
+            meant: None,
         }
     }
 
@@ -64,13 +67,28 @@ impl Fault {
     /// Suggests the one of `candidates` that `name` is a misspelling of.
     pub fn suggest<'a>(self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Self {
         match near_name(name, candidates) {
-            Some(near) => self.help(format!("did you mean `{near}`?")),
+            Some(near) => self.meaning(name, near),
             None => self,
         }
     }
 
+    /// Suggests `near` for the `name` in its text.
+    pub fn meaning(self, name: &str, near: &str) -> Self {
+        Self {
+            meant: Some(Box::new([name, near].map(str::to_owned))),
+            ..self.help(format!("did you mean `{near}`?"))
+        }
+    }
+
     pub fn locate(self, sources: &SourceMap) -> InputError {
+        let meant = self.meant.and_then(|names| {
+            let ([name, text], mut at) = (*names, sources.locate(self.span));
+            let start = at.span.start + at.text().find(&name)?;
+            at.span = start..start + name.len();
+            Some(Box::new(Edit { at, text }))
+        });
         InputError {
+            meant,
             message: self.message,
             help: self.help,
             location: Some(sources.locate(self.span)),

@@ -3,6 +3,7 @@
 
 mod arena;
 mod check;
+mod edit;
 mod fault;
 mod host;
 mod limits;

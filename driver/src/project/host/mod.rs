@@ -120,7 +120,7 @@ impl<'a> ProjectHost<'a> {
     fn read(&self, file: &RealPath) -> Result<Arc<Source>, Failure> {
         let files = &self.workspace.files;
         if file != self.file && self.log.borrow_mut().files.insert(file.clone()) {
-            files.mark_imported(file);
+            files.mark_imported(file, self.file);
         }
         files.text(file)
     }

@@ -395,7 +395,7 @@ impl<'a> Reader<'a> {
                 out.replace(from, lexeme.at.clone(), " ");
             }
             match lexeme.is_typed {
-                true => out.copy(from, lexeme.at.clone()),
+                true => out.argument(from, lexeme.at.clone()),
                 false => out.replace(from, lexeme.at.clone(), &lexeme.text),
             }
             self.count_brace(&lexeme.text);

@@ -14,7 +14,7 @@ pub(super) fn unescape(out: &mut Builder, file: &Mapped, range: Range<usize>, la
         let (value, length) = escape(&text[start + 1..], language);
         at = start + 1 + length;
         if let Some(value) = value {
-            out.replace(file, start..at, value.encode_utf8(&mut [0; 4]));
+            out.escape(file, start..at, value.encode_utf8(&mut [0; 4]));
         }
     }
     out.copy(file, at..range.end);

@@ -10,6 +10,7 @@ use super::escapes::{printed, unescape};
 use super::expression::{Argument, Expression};
 use super::names::{Declaration, Names};
 use super::tokens::{Kind, Tokens};
+use crate::rewrite::Quoting;
 use crate::{Builder, Mapped, holes};
 
 /// The bytes that filling in may copy for one file. Constants can double at each step.
@@ -103,7 +104,9 @@ impl<'t, 'a> Values<'t, 'a> {
             Expression::Unknown(range) => out.text.unknown(file, range.clone()),
             Expression::Join(parts, separator) => {
                 let mut inner = Draft::default();
-                let separator = separator.as_ref().map(|separator| self.of(separator).text);
+                let separator = separator.as_ref().map(|separator| {
+                    (self.of(separator).text).marked(|piece| piece.is_repeated = true)
+                });
                 for (index, part) in parts.iter().enumerate() {
                     if let Some(separator) = separator.as_ref().filter(|_| index > 0)
                         && self.spend(separator, &separator.locate(0..0).span)
@@ -141,6 +144,8 @@ impl<'t, 'a> Values<'t, 'a> {
         let Kind::Text(literal) = tokens.kind(token) else {
             return;
         };
+        let quoting = Quoting::of(file.text(), literal.content.clone(), is_raw);
+        let file = &file.marked(|piece| piece.quoting = Some(quoting));
         let copy = |out: &mut Draft, range: Range<usize>| match is_raw {
             true => out.text.copy(file, range),
             false => unescape(&mut out.text, file, range, tokens.language),

@@ -128,10 +128,20 @@ impl Checker<'_> {
                 _ => None,
             }));
         self.assess_heads(&unit.items, &damaged);
+        let earlier = self.out.items.len();
         for (item, attributes, whole) in unit.items {
             match item {
                 Item::Skipped => skipped.push(whole),
-                Item::Decl(decl) => self.assess(decl, whole, &damaged),
+                Item::Decl(decl) => {
+                    self.out.items.push((decl, whole));
+                    self.assess(decl, whole, &damaged);
+                }
+                // Of several names in one item, only the last has the text.
+                Item::Import(_) | Item::Directive(_) | Item::Diagnostic(_)
+                    if self.out.items.len() == earlier && whole != Span::default() =>
+                {
+                    self.out.heads.push(whole);
+                }
                 _ => {}
             }
             self.suppress_all(attributes, whole);

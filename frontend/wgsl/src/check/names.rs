@@ -301,6 +301,6 @@ impl Checker<'_> {
         };
         let meant = self.facts.symbol(&near);
         self.doubt(meant);
-        fault.help(format!("did you mean `{near}`?")).into()
+        fault.meaning(self.name(symbol), &near).into()
     }
 }

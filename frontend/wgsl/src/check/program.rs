@@ -25,6 +25,10 @@ pub(crate) struct Program {
     pub functions: Arena<Function, FunctionInfo>,
     /// The root module's declarations, and those of other modules that they need.
     pub decls: Vec<Declared>,
+    /// Every declaration at module scope, with its whole text.
+    pub items: Vec<(Decl, Span)>,
+    /// The text of the imports and directives that precede a module's declarations.
+    pub heads: Vec<Span>,
     /// Each declaration, with each one that it names.
     pub references: Vec<(Decl, Decl)>,
     /// Each place that names a declaration at module scope, in code or in an import.

@@ -8,7 +8,7 @@ mod gaps;
 mod meanings;
 mod model;
 mod nesting;
-mod nodes;
+pub(crate) mod nodes;
 mod origin;
 mod spelling;
 mod statements;
@@ -54,6 +54,7 @@ pub(crate) fn lower(mut program: Program, mut facts: Facts) -> Result<Module, In
             program,
             nodes,
             type_names,
+            surroundings: Default::default(),
         }),
         suppressions,
         errors,

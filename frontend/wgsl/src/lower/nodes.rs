@@ -11,12 +11,12 @@ use crate::syntax::ast::{Alias, Attribute, Decl, Expr, Function, Stmt, Var};
 macro_rules! nodes {
     ($($method:ident: $thing:ident($item:ident) => $node:ty, $wrap:expr, $($arena:ident).+;)*) => {
         /// Where each run of ids starts and ends.
-        pub(super) struct Nodes {
+        pub(crate) struct Nodes {
             $($method: (u32, u32),)*
         }
 
         /// What an id stands for.
-        pub(super) enum Thing {
+        pub(crate) enum Thing {
             $($thing(Id<$item>),)*
         }
 

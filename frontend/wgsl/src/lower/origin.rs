@@ -1,10 +1,11 @@
 //! The way back from a node to its text.
 
-use shadelog_facts::{Facts, Location, Mention, Node, Origin, TooLarge};
+use shadelog_facts::{Change, Facts, Fragment, Location, Mention, Node, Origin, Splice, TooLarge};
 
 use super::nodes::{Nodes, Thing};
 use crate::check::program::Program;
 use crate::check::types::Type;
+use crate::edit::{Editor, Surroundings};
 use crate::fault::excerpt;
 use crate::span::Span;
 
@@ -13,9 +14,20 @@ pub(super) struct Places {
     pub nodes: Nodes,
     /// The spelling of each type.
     pub type_names: Vec<String>,
+    pub surroundings: Surroundings,
 }
 
 impl Places {
+    fn edit<T>(&self, work: impl FnOnce(Editor) -> T) -> T {
+        work(Editor {
+            program: &self.program,
+            nodes: &self.nodes,
+            surroundings: &self.surroundings,
+            place: &|node| self.span(node),
+            describe: &|node| self.describe(node),
+        })
+    }
+
     /// A declaration's place is its name.
     fn span(&self, node: Node) -> Option<Span> {
         let Program { ast, types, .. } = &self.program;
@@ -56,6 +68,18 @@ impl Origin for Places {
 
     fn model(&self, facts: &mut Facts) -> Result<(), TooLarge> {
         super::model::lower(&self.program, &self.nodes, facts)
+    }
+
+    fn extent(&self, node: Node) -> Option<Location> {
+        (self.edit(|editor| editor.whole(node))).or_else(|| self.locate(node))
+    }
+
+    fn rewrite(&self, change: &Change) -> Option<Vec<Splice>> {
+        Some(vec![self.edit(|editor| editor.rewrite(change))?])
+    }
+
+    fn spell(&self, code: &[Fragment]) -> Option<String> {
+        self.edit(|editor| editor.spell(code))
     }
 
     fn describe(&self, node: Node) -> Option<String> {

@@ -10,7 +10,7 @@ use crate::fault::Fault;
 use crate::limits;
 use crate::span::Span;
 
-pub(super) type Spanned = (u32, Token, u32);
+pub(crate) type Spanned = (u32, Token, u32);
 
 /// Tokens that the parser is given at a time. They stay in the nearest cache.
 const BATCH: usize = 128;

@@ -5,11 +5,11 @@ mod builder;
 mod conditions;
 mod errors;
 pub(crate) mod holes;
-mod lexer;
+pub(crate) mod lexer;
 pub(crate) mod operator;
 mod parser;
 mod recovery;
-mod token;
+pub(crate) mod token;
 pub(crate) mod trivia;
 
 use shadelog_facts::{Facts, HOLE, Symbol};

@@ -43,7 +43,7 @@ pub(crate) fn skip_trivia(
 }
 
 /// The offset of the first line break from `at` on, or else of the end.
-fn line_end(text: &str, at: usize) -> usize {
+pub(crate) fn line_end(text: &str, at: usize) -> usize {
     // Whole blocks of printable ASCII are passed over at once.
     let is_plain = |block: &&[u8; 16]| {
         let each = block.iter().map(|byte| (b' '..0x80).contains(byte));
@@ -55,7 +55,8 @@ fn line_end(text: &str, at: usize) -> usize {
     length.map_or(text.len(), |length| at + length)
 }
 
-fn block_comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
+/// The offset after the comment that starts `at` an offset.
+pub(crate) fn block_comment_end(bytes: &[u8], mut at: usize) -> Option<usize> {
     let mut depth = 0_usize;
     loop {
         match bytes.get(at..at + 2)? {
