@@ -6,6 +6,7 @@ mod doubts;
 pub mod findings;
 mod flag_sets;
 mod linking;
+mod source_text;
 mod subject;
 mod suppress;
 mod tallies;

@@ -8,7 +8,7 @@ use shadelog_facts::{Module, Relation, Wanted};
 use shadelog_rules::Detail;
 
 use super::findings::{self, Job};
-use super::{Phase, Tallies, Timings, flag_sets};
+use super::{Phase, Tallies, Timings, flag_sets, source_text};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::files::RealPath;
 use crate::input::Document;
@@ -192,6 +192,7 @@ impl<'a> Subject<'a> {
             let path = module.facts.symbol(&self.path_in_project());
             module.facts.module_file(path);
         }
+        source_text::state(&mut module);
         Ok(module)
     }
 
