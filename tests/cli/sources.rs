@@ -197,3 +197,28 @@ fn main() {
     assert_eq!(sandbox.run("init").status, 2);
     assert_eq!(sandbox.read("shadelog.toml"), written);
 }
+
+#[test]
+fn init_finds_the_flag_that_gives_a_macro_its_type() {
+    let far = "\n".repeat(3000);
+    let shader = format!(
+        "#ifdef FULL\n#define CELL f32\n#else\n#define CELL i32\n#endif{far}\
+         var<workgroup> cells: array<CELL, 4>;\n\
+         @compute @workgroup_size(1) fn main() {{\n let at = 0;\n cells[at] = 1.5f;\n}}"
+    );
+    let sandbox = Sandbox::new(&[("a.wgsl", &shader)]);
+    sandbox.run("init");
+    assert!(sandbox.read("shadelog.toml").contains("\nFULL = true"));
+    assert_eq!(sandbox.run("analyze .").status, 0);
+}
+
+#[test]
+fn a_file_that_a_programs_template_includes_is_not_judged_alone() {
+    let sandbox = Sandbox::new(&[
+        ("blur.wgsl", "fn blur() -> f32 { return given; }"),
+        ("host.py", "wgsl = \"{$ include 'package.blur.wgsl' $}\""),
+    ]);
+    let run = sandbox.run("analyze blur.wgsl");
+    assert!(run.transcript().contains("part of the template `host.py`"));
+    assert_eq!(run.status, 0);
+}

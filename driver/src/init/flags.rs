@@ -10,7 +10,7 @@ use super::plan::Reason;
 use super::probe::{Prober, Shader, Trial};
 use crate::diagnostic::Diagnostic;
 use crate::project::Defines;
-use crate::project::assembly::occurrences;
+use crate::project::assembly::{is_macro_like, occurrences};
 
 /// How many changes of flags are made for one shader, and how many are tried for each.
 const MOST_STEPS: usize = 12;
@@ -135,7 +135,8 @@ fn remedies(prober: &Prober, trial: &Trial, defines: &Defines, plan: &Plan) -> V
     const NEAR: usize = 2000;
     let mut ranked = Vec::new();
     for (order, problem) in trial.problems.iter().take(3).enumerate() {
-        let names = names_in(problem);
+        let mut names = names_in(problem);
+        names.extend(macros_behind(&names, problem, trial));
         for source in &trial.texts {
             let place = problem
                 .place
@@ -175,8 +176,25 @@ fn remedies(prober: &Prober, trial: &Trial, defines: &Defines, plan: &Plan) -> V
 /// The identifiers that a message quotes.
 fn names_in(problem: &Diagnostic) -> Vec<&str> {
     let quotes = problem.message.split('`').skip(1).step_by(2);
-    quotes
+    let unindexed = quotes.flat_map(|quote| quote.split('[').next());
+    unindexed
         .filter_map(|quote| Some(contents::words(quote).last()?.1))
+        .collect()
+}
+
+/// The macros on the line of `problem`, and on the lines that declare its `names`.
+fn macros_behind<'a>(names: &[&str], problem: &'a Diagnostic, trial: &'a Trial) -> Vec<&'a str> {
+    let own = problem.place.location().and_then(|at| {
+        let text = &at.source.text;
+        let start = text[..at.span.start].rfind('\n').map_or(0, |end| end + 1);
+        text[start..].lines().next()
+    });
+    let lines = trial.texts.iter().flat_map(|source| source.text.lines());
+    let declaring = lines.filter(|line| names.iter().any(|name| declares(line, name)));
+    let words = own.into_iter().chain(declaring).flat_map(contents::words);
+    words
+        .map(|(_, word)| word)
+        .filter(|word| is_macro_like(word))
         .collect()
 }
 

@@ -155,7 +155,7 @@ impl<'a> Prober<'a> {
                 Gap::Dormant | Gap::Unexplained => {}
             }
             if matches!(gap, Gap::Dormant | Gap::Sibling(..)) {
-                awaited.push(format!("what depends on `{name}`"));
+                awaited.push(Gap::notice(name));
             }
         }
         let lacking = log.shaders.iter().flat_map(|it| &it.remarks.lacking);

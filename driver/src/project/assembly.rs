@@ -111,14 +111,18 @@ impl Workspace {
         wholes
     }
 
-    /// The name of a template that includes `file`.
+    /// The name of a template, or of a program that holds one, that includes `file`.
     pub(crate) fn template_around(&self, file: &RealPath) -> Option<String> {
         let name = file.file_name()?.to_string_lossy();
         let templates = self.survey(file).templates(self);
-        let mut around = templates
-            .iter()
-            .filter(|it| occurrences(&it.text, &name).next().is_some());
-        Some(around.next()?.name.clone())
+        let names_it = |text: &str| occurrences(text, &name).next().is_some();
+        let survey = self.survey(file);
+        let in_program = || {
+            let mut loaders = survey.hosts(self).iter().filter(|it| names_it(&it.text));
+            loaders.find(|it| contents::template_includes(&it.text).any(names_it))
+        };
+        let around = templates.iter().find(|it| names_it(&it.text));
+        Some(around.or_else(in_program)?.name.clone())
     }
 
     /// Who may supply `name` to the shader `file`.

@@ -183,10 +183,8 @@ fn next_segments<'t>(tokens: &mut Tokens<'t>) -> Vec<&'t str> {
 /// The lines of `text` on which a template engine includes a file, as `{% include "a" %}` does.
 pub fn template_includes(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter(|line| {
-        let tag = line.trim_start().strip_prefix(['{', '$']);
-        tag.is_some_and(|tag| {
-            tag.trim_start_matches(['{', '%', '$', '-', ' '])
-                .starts_with("include")
-        })
+        let before = line.split_once("include").map(|(before, _)| before);
+        let tag = before.unwrap_or_default().trim_end_matches(['-', ' ']);
+        tag.trim_start() == "{" || ["{%", "{$", "{{", "$$"].iter().any(|it| tag.ends_with(it))
     })
 }

@@ -26,6 +26,13 @@ pub(crate) enum Gap {
 /// Past this many, a shader's further unknown names are not looked into.
 const MOST_GAPS: usize = 100;
 
+impl Gap {
+    /// How the notice of the gap that `name` leaves starts.
+    pub(crate) fn notice(name: &str) -> String {
+        format!("what depends on `{name}` is not analysed")
+    }
+}
+
 impl ProjectHost<'_> {
     pub(super) fn gap(&self, name: &str) -> Undeclared {
         let log = self.log.borrow();
@@ -110,7 +117,7 @@ impl ProjectHost<'_> {
         let mut notices: Vec<_> = skipped.map(Diagnostic::skipped).collect();
         notices.extend(log.refusals.iter().cloned());
         let mut notice = |place, name: &str, why: &str, help| {
-            let reason = format!("what depends on `{name}` is not analysed: {why}");
+            let reason = format!("{}: {why}", Gap::notice(name));
             notices.push(Diagnostic::not_analysed(place, Extent::Part, reason).with_help(help));
         };
         let mut lacking: Vec<_> = remarks().flat_map(|it| &it.lacking).collect();
