@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use shadelog_driver::analysis::{self, Link};
+use shadelog_driver::analysis::{self, Link, Product};
 use shadelog_driver::diagnostic::Diagnostic;
 use shadelog_driver::input::{Form, Input};
 use shadelog_driver::outcome::{Failure, Outcome, Status};
@@ -23,6 +23,10 @@ pub struct Args {
     /// Write the linked binary here, unless there is an error
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
+
+    /// Drop the exports and the `Linkage` capability, as Vulkan demands
+    #[arg(long)]
+    executable: bool,
 
     /// How to print the findings
     #[arg(long, value_enum, default_value_t)]
@@ -67,15 +71,18 @@ fn link(
     found: &mut Vec<Diagnostic>,
 ) -> Result<(), Failure> {
     let project = workspace.project_of(&inputs[0])?;
-    let (system, ruleset) = (workspace.files.system(), workspace.ruleset(&project)?);
-    let mut link = Link::new(system, ruleset, inputs, args.options.row_limit)?;
+    let ruleset = workspace.ruleset(&project)?;
+    let mut link = Link::new(&workspace.files, ruleset, inputs, args.options.row_limit)?;
     *found = link.findings(args.format.report().detail())?;
     workspace.levels.deny_warnings(found);
     let mut outputs = Outputs::default();
     if let Some(path) = &args.output
         && Status::of(&*found) == Status::Passed
     {
-        let binary = link.binary()?;
+        let binary = link.binary(match args.executable {
+            true => Product::Executable,
+            false => Product::Library,
+        })?;
         outputs.stage(path, |out| out.write_all(&binary))?;
     }
     outputs.commit()

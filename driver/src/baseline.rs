@@ -128,8 +128,16 @@ impl Baseline {
         }
         let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
         for (index, one) in found.iter().enumerate() {
-            if let Some(file) = recorded_file(one, files) {
-                groups.entry((file, identity(one))).or_default().push(index);
+            let key = |place| Some((recorded_file(one, place, files)?, identity(one, place)));
+            // A finding in a compiled module's source may have been recorded at its instruction.
+            let in_module = one
+                .place
+                .compiled_from()
+                .and_then(|_| key(one.place.in_module()));
+            let is_known =
+                |(file, identity): &_| self.0.get(file).is_some_and(|it| it.contains_key(identity));
+            if let Some(key) = in_module.filter(is_known).or_else(|| key(&one.place)) {
+                groups.entry(key).or_default().push(index);
             }
         }
         let mut hidden = HashSet::new();
@@ -191,10 +199,10 @@ pub fn write(
     files: &Files,
 ) -> io::Result<()> {
     let folder = files.locate(path).folder();
-    let entry = |one| {
+    let entry = |one: &Diagnostic| {
         Some(Entry {
-            file: recorded_file(one, files)?.relative_to(&folder),
-            identity: identity(one),
+            file: recorded_file(one, &one.place, files)?.relative_to(&folder),
+            identity: identity(one, &one.place),
             after: lead_in(one),
         })
     };
@@ -214,14 +222,14 @@ pub fn can_hold(found: &Diagnostic) -> bool {
     found.rule != INVALID_INPUT && found.place.file().is_some()
 }
 
-fn recorded_file(found: &Diagnostic, files: &Files) -> Option<RealPath> {
-    let name = found.place.file().filter(|_| can_hold(found))?;
+fn recorded_file(found: &Diagnostic, place: &Place, files: &Files) -> Option<RealPath> {
+    let name = place.file().filter(|_| can_hold(found))?;
     Some(files.locate(name.as_ref()))
 }
 
-fn identity(found: &Diagnostic) -> Identity {
+fn identity(found: &Diagnostic, place: &Place) -> Identity {
     // Of a block only the head counts, so that its body may change.
-    let code = found.place.location().map_or("", |at| at.text());
+    let code = place.location().map_or("", |at| at.text());
     let head = code.split_inclusive('{').next().unwrap_or_default();
     Identity {
         rule: found.rule.clone(),

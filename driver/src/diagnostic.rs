@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use shadelog_facts::{Fix, InputError, Location, Safety, Source, nearest};
+use shadelog_facts::{
+    CompiledFrom, Fix, InputError, Location, Module, Node, Safety, Source, nearest,
+};
 pub use shadelog_rules::Severity;
 use shadelog_rules::{Basis, Lint};
 pub use shadelog_source::Extent;
@@ -115,6 +117,8 @@ pub enum Place {
     File(String),
     /// A stretch of a file, or of its listing.
     At(Location),
+    /// A line of the source that a module was compiled from, and the place in the module.
+    Compiled(Box<(CompiledFrom, Place)>),
 }
 
 impl Diagnostic {
@@ -250,15 +254,16 @@ impl Diagnostic {
 
     /// Orders diagnostics by place. Two with the same key say the same thing.
     pub fn key(&self) -> Key<'_> {
-        let span = self.place.location().map(|at| (at.span.start, at.span.end));
         let place = &self.place;
-        (
-            place.file(),
-            span,
-            place.entity(),
-            &self.rule,
-            &self.message,
-        )
+        let (span, entity) = match place.compiled_from() {
+            // Inlining, unrolling and several builds make many instructions of one line.
+            Some(from) => (Some((from.line, from.column)), None),
+            None => (
+                place.location().map(|at| (at.span.start, at.span.end)),
+                place.entity(),
+            ),
+        };
+        (place.file(), span, entity, &self.rule, &self.message)
     }
 }
 
@@ -278,12 +283,43 @@ impl Place {
         location.map_or_else(|| Self::File(file.to_owned()), Self::At)
     }
 
+    /// Where the author of `module`, which is in `file`, wrote `node`.
+    pub fn of(file: &str, module: &Module, node: Node) -> Self {
+        let own = Self::within(file, module.locate(node));
+        match module.compiled_from(node) {
+            Some(from) => Self::Compiled(Box::new((from, own))),
+            None => own,
+        }
+    }
+
+    /// Its line, if that is one of the source that a module was compiled from.
+    pub fn compiled_from(&self) -> Option<&CompiledFrom> {
+        match self {
+            Self::Compiled(both) => Some(&both.0),
+            _ => None,
+        }
+    }
+
+    /// The same place in the file that was analysed.
+    pub fn in_module(&self) -> &Self {
+        match self {
+            Self::Compiled(both) => &both.1,
+            _ => self,
+        }
+    }
+
+    /// What to show for it: the instruction, where the text of its source is not at hand.
+    pub fn shown(&self) -> &Self {
+        self.location().map_or(self.in_module(), |_| self)
+    }
+
     /// The name of its file.
     pub fn file(&self) -> Option<&str> {
         match self {
             Self::Nowhere => None,
             Self::File(name) => Some(name),
             Self::At(location) => Some(&location.source.name),
+            Self::Compiled(both) => Some(&both.0.file),
         }
     }
 
@@ -291,12 +327,13 @@ impl Place {
     pub fn location(&self) -> Option<&Location> {
         match self {
             Self::At(location) => Some(location),
+            Self::Compiled(both) => both.0.text.as_ref(),
             Self::Nowhere | Self::File(_) => None,
         }
     }
 
     /// The item of naga IR, the SPIR-V id or the linked symbol that is meant.
     pub fn entity(&self) -> Option<&str> {
-        self.location()?.entity.as_deref()
+        self.in_module().location()?.entity.as_deref()
     }
 }

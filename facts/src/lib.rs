@@ -12,5 +12,5 @@ pub use fix::{Change, Edit, Fix, Fragment, Nodes, Patch, Safety, Splice, Target}
 pub use module::{Mention, Module, Origin, Suppression, TooLarge};
 pub use schema::*;
 pub use shadelog_datalog::{Symbol, Symbols, nearest};
-pub use source::{HOLE, Location, Source, SourceKind, abridge};
+pub use source::{CompiledFrom, HOLE, Location, Source, SourceKind, abridge};
 pub use store::{Facts, Wanted};

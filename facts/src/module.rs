@@ -1,7 +1,8 @@
 //! A lowered module: its facts, and the way back to what the user wrote.
 
 use crate::{
-    Change, Facts, Fragment, Function, InputError, Location, Node, Nodes, Splice, Symbols, Target,
+    Change, CompiledFrom, Facts, Fragment, Function, InputError, Location, Node, Nodes, Splice,
+    Symbols, Target,
 };
 
 /// What a front end makes of its input.
@@ -36,8 +37,8 @@ impl Module {
         self.origin.locate(self.facts.anchor(node))
     }
 
-    /// The line of another language's source that `node` came from, such as `blur.frag:12`.
-    pub fn compiled_from(&self, node: Node) -> Option<String> {
+    /// The place in another language's source that `node` came from.
+    pub fn compiled_from(&self, node: Node) -> Option<CompiledFrom> {
         self.origin.compiled_from(self.facts.anchor(node))
     }
 
@@ -100,7 +101,7 @@ pub trait Origin: Send + Sync {
     fn describe(&self, node: Node) -> Option<String>;
 
     /// The value of `node`, for people, if it is a constant.
-    fn value(&self, _node: Node) -> Option<String> {
+    fn value(&self, _node: Node) -> Option<CompiledFrom> {
         None
     }
 
@@ -129,7 +130,7 @@ pub trait Origin: Send + Sync {
         None
     }
 
-    /// The file and line that `node` was compiled from, if the module records them.
+    /// The place that `node` was compiled from, if the module records it.
     fn compiled_from(&self, _node: Node) -> Option<String> {
         None
     }

@@ -65,6 +65,19 @@ impl Location {
     }
 }
 
+/// A place in the source that a module was compiled from, as its compiler recorded it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CompiledFrom {
+    /// The name of the file.
+    pub file: String,
+    /// From 1.
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    /// The stretch of that line, if the module holds the text or the file was found.
+    pub text: Option<Location>,
+}
+
 /// The first `length` characters of `text`, and `…` for any others.
 pub fn abridge(text: &str, length: usize) -> String {
     match text.char_indices().nth(length) {

@@ -1,7 +1,6 @@
 //! The rules at work on one module.
 
 use std::cmp::Reverse;
-use std::fmt::Write;
 use std::sync::Arc;
 use std::thread;
 
@@ -189,7 +188,7 @@ impl<'r> Analysis<'r> {
         Some(Finding {
             lint: lint.name(),
             severity,
-            message: self.with_source_line(message, Node(cells[0])),
+            message,
             label,
             help,
             at: Node(cells[0]),
@@ -205,18 +204,9 @@ impl<'r> Analysis<'r> {
             && let rule = self.rules.program().rule(id)
             && let Some(template) = wording(rule)
         {
-            let message = self.fill(template, |name| value_in(rule, &derivation, name));
-            finding.message = self.with_source_line(message, finding.at);
+            finding.message = self.fill(template, |name| value_in(rule, &derivation, name));
         }
         Ok(())
-    }
-
-    /// `message`, with the line that `at` was compiled from, if the module records one.
-    pub(crate) fn with_source_line(&self, mut message: String, at: Node) -> String {
-        if let Some(line) = self.module.compiled_from(at) {
-            _ = write!(message, " ({line})");
-        }
-        message
     }
 
     /// `template`, with words for the cell that `value` gives each placeholder.

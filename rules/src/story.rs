@@ -255,10 +255,7 @@ impl Analysis<'_> {
                     .map(|(_, cell)| cell);
                 let at = Node(at.or(derivation.subject).unwrap_or_default());
                 let (message, part): (_, fn(_) -> _) = match annotation.key() {
-                    "note" => {
-                        let text = self.fill(template.text, value);
-                        (self.with_source_line(text, at), Part::Note)
-                    }
+                    "note" => (self.fill(template.text, value), Part::Note),
                     "help" => (self.fill_help(template.text, value), Part::Help),
                     _ => continue,
                 };

@@ -320,3 +320,17 @@ proptest! {
         prop_assert_eq!(found, expected);
     }
 }
+
+#[test]
+fn by_default_only_the_roots_of_what_is_unused_are_reported() {
+    let module = parse(
+        "struct Light { colour: vec3f } struct Lonely { n: i32 } override gain = 2.0 * 3.0;
+         @group(0) @binding(0) var<uniform> light: Light;
+         @group(0) @binding(1) var spare: sampler;
+         fn inner() -> vec3f { return light.colour * gain; } fn outer() { _ = inner(); }
+         @compute @workgroup_size(1) fn main() {}",
+    );
+    let found = crate::support::findings_on_request(&hold(&module), &UNUSED_LINTS, &[]);
+    let names = found.iter().filter_map(|it| it.message.split('`').nth(1));
+    assert_eq!(Vec::from_iter(names), ["Lonely", "spare", "outer"]);
+}

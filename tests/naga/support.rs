@@ -115,11 +115,20 @@ pub struct Found {
     pub notes: Vec<(String, String)>,
 }
 
+/// The findings of `lints`, asked for by name.
 pub fn findings(ir: &Arc<Ir>, lints: &[&str]) -> Vec<Found> {
+    findings_on_request(ir, lints, lints)
+}
+
+pub fn findings_on_request(ir: &Arc<Ir>, lints: &[&str], requested: &[&str]) -> Vec<Found> {
     let rules = Rules::built_in();
     let lints: Vec<_> = lints.iter().map(|name| rules.lint(name).unwrap()).collect();
     let selection = rules.select(lints.iter().map(|lint| lint.id()));
-    let module = shadelog_naga::lower("test", ir, selection.wanted()).unwrap();
+    let mut module = shadelog_naga::lower("test", ir, selection.wanted()).unwrap();
+    for name in requested {
+        let name = module.facts.symbol(name);
+        module.facts.requested_lint(name);
+    }
     let mut analysis = Analysis::new(&rules, &selection, module);
     let mut found = Vec::new();
     for lint in lints {

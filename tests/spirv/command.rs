@@ -57,3 +57,33 @@ fn a_finding_in_a_binary_shows_a_listing_and_source_lines() {
     let report = run.stdout;
     insta::assert_snapshot!(report);
 }
+
+#[test]
+fn an_executable_has_no_trace_of_linking() {
+    let sandbox = pair("program");
+    let linked = |options: &str| {
+        let run = sandbox.run(&format!(
+            "link program/a.spvasm program/b.spvasm -o out.spv{options}"
+        ));
+        assert_eq!(run.status, 0);
+        listing(&fs::read(sandbox.path("out.spv")).unwrap())
+    };
+    assert!(linked("").contains("OpCapability Linkage"));
+    assert!(!linked(" --executable").contains("Linkage"));
+
+    for (modules, fault) in [
+        (
+            "program/a.spvasm --allow unresolved_import",
+            "cannot keep the import",
+        ),
+        ("program/b.spvasm", "needs an entry point"),
+    ] {
+        let run = sandbox.run(&format!("link {modules} --executable -o no.spv"));
+        assert!(
+            run.status == 2 && run.stdout.contains(fault),
+            "{}",
+            run.stdout
+        );
+        assert!(!sandbox.path("no.spv").exists());
+    }
+}

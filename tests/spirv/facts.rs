@@ -38,6 +38,34 @@ fn a_compiler_is_not_blamed_for_its_literals() {
 }
 
 #[test]
+fn images_that_differ_have_different_names() {
+    let images = [
+        "2D 0 0 0 1 Unknown",
+        "2D 1 0 0 1 Unknown",
+        "2D 0 1 1 1 Unknown",
+        "3D 0 0 0 2 Rgba8",
+    ];
+    let declared = (0..)
+        .zip(images)
+        .map(|(n, image)| format!(" %{n} = OpTypeImage %f32 {image}"));
+    let text = format!(
+        "{PRELUDE} %f32 = OpTypeFloat 32{}",
+        String::from_iter(declared)
+    );
+    let facts = lower(&text).unwrap().facts;
+    let types = facts.cells(Relation::Type).chunks(3).skip(1);
+    assert_eq!(
+        Vec::from_iter(types.map(|row| facts.symbols().text(Symbol(row[2])))),
+        [
+            "image2D<f32>",
+            "depth_image2D<f32>",
+            "image2DMSArray<f32>",
+            "storage_image3D<f32, Rgba8>"
+        ]
+    );
+}
+
+#[test]
 fn built_in_calls_have_familiar_names() {
     let facts = lower(BLEND).unwrap().facts;
     let calls = facts.cells(Relation::BuiltinCall).chunks(2);

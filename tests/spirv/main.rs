@@ -8,14 +8,16 @@ mod facts;
 mod linking;
 mod reading;
 mod robustness;
+mod sources;
 mod uniformity;
+mod unused;
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use shadelog_facts::{InputError, Module, Node, Relation, Source};
 use shadelog_rules::{Analysis, Detail, Rules};
-use shadelog_spirv::{Linker, Spirv};
+use shadelog_spirv::{Linker, Product, Spirv};
 
 use common::seeded;
 
@@ -40,7 +42,11 @@ fn lower(text: &str) -> Result<Module, Vec<InputError>> {
 }
 
 /// The findings of every lint in `module`, and the rows of the built-in `relation`.
-fn run(module: Module, relation: &str) -> (Vec<Found>, Vec<Vec<u32>>) {
+fn run(mut module: Module, relation: &str) -> (Vec<Found>, Vec<Vec<u32>>) {
+    for lint in RULES.lints() {
+        let name = module.facts.symbol(lint.name());
+        module.facts.requested_lint(name);
+    }
     for &relation in Relation::ALL {
         let rows = module.facts.cells(relation).chunks(relation.arity());
         let distinct = BTreeSet::from_iter(rows.clone());
@@ -93,7 +99,7 @@ fn link_modules(modules: Vec<Spirv>) -> (Vec<Found>, Result<Vec<u8>, String>) {
     (
         found,
         linker
-            .write(&replacements)
+            .write(&replacements, Product::Library)
             .map_err(|(_, error)| error.message),
     )
 }

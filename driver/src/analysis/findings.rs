@@ -136,7 +136,7 @@ fn of_lint<'r>(
             Some(detail) => analysis.story(finding.fact, detail)?,
             None => Story::default(),
         };
-        let place = |node| Place::within(file, analysis.module().locate(node));
+        let place = |node| Place::of(file, analysis.module(), node);
         let note = |note: shadelog_rules::Note| Note {
             place: place(note.at),
             message: note.message,

@@ -2,12 +2,13 @@
 
 use shadelog_facts::{InputError, Node};
 use shadelog_rules::{Analysis, Detail};
-use shadelog_spirv::{Linker, Spirv};
+use shadelog_spirv::Linker;
+pub use shadelog_spirv::Product;
 
 use super::findings::{self, stopped_on};
-use crate::diagnostic::{Diagnostic, Place};
-use crate::files::FileSystem;
-use crate::input::{Document, Input};
+use crate::diagnostic::Diagnostic;
+use crate::files::Files;
+use crate::input::Input;
 use crate::outcome::Failure;
 use crate::project::Ruleset;
 
@@ -26,14 +27,14 @@ pub struct Link<'a> {
 impl<'a> Link<'a> {
     /// Reads `inputs`, and fails with the faults of all that cannot be read.
     pub fn new(
-        system: &dyn FileSystem,
+        files: &Files,
         ruleset: &'a Ruleset,
         inputs: &'a [Input],
         row_limit: u32,
     ) -> Result<Self, Failure> {
         let (mut modules, mut faults) = (Vec::new(), Vec::new());
         for input in inputs {
-            match read(system, input) {
+            match input.read(files.system()).and_then(|it| it.spirv(files)) {
                 Ok(module) => modules.push(module),
                 Err(failure) => faults.extend(failure.0),
             }
@@ -66,26 +67,13 @@ impl<'a> Link<'a> {
     }
 
     /// The linked module.
-    pub fn binary(&mut self) -> Result<Vec<u8>, Failure> {
+    pub fn binary(&mut self, product: Product) -> Result<Vec<u8>, Failure> {
         let relation = self.ruleset.rules.built_in_relation(REPLACEMENTS);
         let relation = relation.ok_or_else(|| Failure::message("the linking rules are missing"))?;
         let rows = self.analysis.rows(relation.id());
         let rows = rows.map_err(|stopped| stopped_on(self.file, *stopped))?;
         let replacements = Vec::from_iter(rows.map(|(_, row)| (Node(row[0]), Node(row[1]))));
         let refuse = |(file, error): (String, Box<InputError>)| Diagnostic::refusal(&file, *error);
-        Ok(self.linker.write(&replacements).map_err(refuse)?)
+        Ok(self.linker.write(&replacements, product).map_err(refuse)?)
     }
-}
-
-fn read(system: &dyn FileSystem, input: &Input) -> Result<Spirv, Failure> {
-    let spirv = match input.read(system)? {
-        Document::SpirvText(source) => Spirv::from_text(source),
-        Document::SpirvBinary { name, bytes } => Spirv::from_binary(&name, &bytes),
-        _ => {
-            let fault =
-                Diagnostic::invalid(Place::File(input.name.clone()), "only SPIR-V can be linked");
-            return Err(fault.with_help("give `.spv` or `.spvasm` files").into());
-        }
-    };
-    spirv.map_err(|errors| Failure::refusal(&input.name, errors))
 }

@@ -13,7 +13,7 @@ mod tallies;
 mod timings;
 
 pub use batch::{Batch, Run, load_rules, merge};
-pub use linking::Link;
+pub use linking::{Link, Product};
 pub use subject::Subject;
 pub use tallies::Tallies;
 pub use timings::{Phase, Timings};

@@ -2,6 +2,7 @@
 
 pub mod read;
 mod real_path;
+mod shader_sources;
 mod system;
 
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 pub use real_path::RealPath;
 use shadelog_facts::Source;
+use shadelog_spirv::SourceFiles;
 pub use system::{Entry, FileSystem, Kind, Metadata};
 
 use crate::memo::{Memo, lock};
@@ -52,6 +54,11 @@ impl Files {
     /// The file system itself, for what need be neither remembered nor watched.
     pub fn system(&self) -> &dyn FileSystem {
         &*self.system
+    }
+
+    /// What finds the sources of SPIR-V modules, once a finding needs them.
+    pub fn shader_sources(&self) -> Box<dyn SourceFiles> {
+        Box::new(shader_sources::ShaderSources(Arc::clone(&self.system)))
     }
 
     /// The identity of the file at `path`, which need not exist.

@@ -7,9 +7,10 @@ use shadelog_facts::{InputError, Module, Source, Wanted};
 use shadelog_naga::Encoding;
 use shadelog_source::Mapped;
 use shadelog_source::strings::{self, Language};
+use shadelog_spirv::Spirv;
 
 use crate::diagnostic::{Diagnostic, Place};
-use crate::files::read;
+use crate::files::{Files, read};
 use crate::outcome::Failure;
 use crate::project::ProjectHost;
 
@@ -97,7 +98,7 @@ impl Document {
         }
     }
 
-    /// The facts of its module `nth`. Only WGSL asks anything of `host`.
+    /// The facts of its module `nth`.
     pub(crate) fn lower<'a>(
         &'a self,
         nth: usize,
@@ -115,10 +116,26 @@ impl Document {
             Self::Naga(source, encoding) => shadelog_naga::read(source, *encoding)
                 .and_then(|ir| shadelog_naga::lower(&source.name, &Arc::new(ir), wanted))
                 .map_err(|error| vec![error]),
-            Self::SpirvText(source) => shadelog_spirv::lower_text(source.clone(), wanted),
-            Self::SpirvBinary { name, bytes } => shadelog_spirv::lower_binary(name, bytes, wanted),
+            Self::SpirvText(_) | Self::SpirvBinary { .. } => {
+                shadelog_spirv::lower(self.spirv(host.files())?, wanted)
+            }
         };
         lowered.map_err(|errors| Failure::refusal(self.name(), errors))
+    }
+
+    /// Reads it as SPIR-V, whose sources are among `files`.
+    pub(crate) fn spirv(&self, files: &Files) -> Result<Spirv, Failure> {
+        let read = match self {
+            Self::SpirvText(source) => Spirv::from_text(source.clone()),
+            Self::SpirvBinary { name, bytes } => Spirv::from_binary(name, bytes),
+            _ => {
+                let place = Place::File(self.name().to_owned());
+                let fault = Diagnostic::invalid(place, "only SPIR-V can be linked");
+                return Err(fault.with_help("give `.spv` or `.spvasm` files").into());
+            }
+        };
+        let spirv = read.map_err(|errors| Failure::refusal(self.name(), errors))?;
+        Ok(spirv.with_sources(files.shader_sources()))
     }
 
     /// Whether this is meant as a module. A walk passes over the programs and data files that are not.

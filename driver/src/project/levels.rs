@@ -79,6 +79,13 @@ impl Levels {
         }
     }
 
+    /// Whether `lint` is asked for by its name or with `all`, and does not just run by default.
+    pub(crate) fn is_requested(&self, lint: &str, configured: &[Request]) -> bool {
+        let given = [&self.enable, &self.warn, &self.deny].into_iter().flatten();
+        let mut names = given.chain(configured.iter().map(|request| &request.lint));
+        self.as_declared || names.any(|name| name == lint || name == ALL)
+    }
+
     /// Makes errors of the warnings in `found`, if that is asked for.
     pub fn deny_warnings(&self, found: &mut [Diagnostic]) {
         if self.deny.iter().any(|name| name == WARNINGS) {

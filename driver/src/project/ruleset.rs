@@ -32,6 +32,8 @@ pub struct Ruleset {
     pub(crate) unknown_lint: Level,
     /// The level of each lint in a module, in order.
     levels: Vec<Level>,
+    /// The names of the lints that the user asked for.
+    requested: Vec<String>,
     /// The same for the project as a whole, where the others are off.
     project_levels: Vec<Level>,
 }
@@ -102,7 +104,11 @@ impl Rulesets {
         self.has_across.fetch_or(across.is_some(), Relaxed);
         let select =
             || Arc::new(rules.select_lints(enabled(&rules, &levels).map(|(lint, _)| lint)));
+        let requested = names
+            .iter()
+            .filter(|it| workspace.levels.is_requested(it, requests));
         Ok(Arc::new(Ruleset {
+            requested: requested.map(|&name| name.to_owned()).collect(),
             selection: self.selections.get(&(sources, levels.clone()), select),
             unknown_lint: level(UNKNOWN_LINT, true),
             rules: Arc::clone(&rules),
@@ -166,6 +172,10 @@ impl Ruleset {
         for (lint, _) in self.enabled() {
             let name = facts.symbol(lint.name());
             facts.enabled_lint(name);
+        }
+        for name in &self.requested {
+            let name = facts.symbol(name);
+            facts.requested_lint(name);
         }
     }
 

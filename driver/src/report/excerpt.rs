@@ -29,7 +29,15 @@ pub struct Label<'a> {
 impl<'a> Label<'a> {
     /// A label, if `place` is in a text.
     pub fn new(place: &'a Place, words: Option<String>) -> Option<Self> {
+        let (from, place) = (place.compiled_from(), place.shown());
         let at = place.location()?;
+        // An instruction that stands in for its source line says which that is.
+        let words = match (words, from.filter(|from| from.text.is_none())) {
+            (Some(words), Some(from)) => {
+                Some(format!("{words} ({}:{})", escape(&from.file), from.line))
+            }
+            (words, _) => words,
+        };
         Some(Self { place, at, words })
     }
 }

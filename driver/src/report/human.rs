@@ -86,7 +86,7 @@ fn in_full(
         .map(|label| escape(label).into_owned());
     labels.extend(Label::new(&found.place, label));
     for (words, note) in story(found) {
-        match note.place.location() {
+        match note.place.shown().location() {
             Some(_) => labels.extend(Label::new(&note.place, Some(words))),
             None => text.extend(["\n  ", &words]),
         }

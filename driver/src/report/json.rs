@@ -50,6 +50,8 @@ struct Entry<'a> {
     end_line: Option<usize>,
     end_column: Option<usize>,
     entity: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    module: Option<&'a str>,
     notes: Vec<Step<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     omitted_notes: Option<NonZero<usize>>,
@@ -99,6 +101,10 @@ fn entry<'a>(found: &'a Diagnostic, lines: &mut Lines) -> Entry<'a> {
         end_line: end.map(|end| end.line),
         end_column: end.map(|end| end.column),
         entity: found.place.entity(),
+        module: found
+            .place
+            .compiled_from()
+            .and(found.place.in_module().file()),
         notes: found.notes.iter().map(|note| step(note, lines)).collect(),
         omitted_notes: NonZero::new(found.omitted),
         fixes: found.fixes.iter().map(|fix| remedy(fix, lines)).collect(),

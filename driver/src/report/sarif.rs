@@ -163,10 +163,11 @@ impl Results {
     fn fingerprints(&mut self, found: &Diagnostic) -> Value {
         let place = &found.place;
         let start = self.lines.range(place).map(|range| range.start);
-        let (hash, repeat) = if let Some((at, start)) = place.location().zip(start) {
+        let (hash, repeat) = if let Some(at) = place.location().filter(|_| start.is_some()) {
             self.hashed.take_if(|(it, _)| !Arc::ptr_eq(it, &at.source));
             let hash = || (Arc::clone(&at.source), fingerprint::of_lines(&at.source));
-            self.hashed.get_or_insert_with(hash).1[start.line - 1]
+            let line = self.lines.index(&at.source).line(at.span.start);
+            self.hashed.get_or_insert_with(hash).1[line]
         } else {
             let code = place.location().map_or("", |at| at.text());
             let parts = [place.file().unwrap_or_default(), &found.rule, code];

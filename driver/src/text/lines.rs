@@ -35,6 +35,12 @@ impl Lines {
 
     /// Where `place` starts and ends, if it is in a text that the user wrote.
     pub fn range(&mut self, place: &Place) -> Option<Range<Position>> {
+        if let Some(from) = place.compiled_from() {
+            let length = from.text.as_ref().map_or(0, |at| at.text().chars().count());
+            let line = from.line;
+            let at = |column| Position { line, column };
+            return Some(at(from.column)..at(from.column + length));
+        }
         let at = place.location()?;
         (at.source.kind == SourceKind::Written).then(|| {
             let index = self.index(&at.source);

@@ -15,8 +15,10 @@ use std::sync::Arc;
 
 use shadelog_facts::{InputError, Module, Source, Wanted};
 
-pub use link::Linker;
+pub use link::{Linker, Product};
+pub use lower::analysis as lower;
 pub use read::Spirv;
+pub use show::SourceFiles;
 
 /// Lowers the binary file `name`, in either byte order.
 pub fn lower_binary(name: &str, bytes: &[u8], wanted: Wanted) -> Result<Module, Vec<InputError>> {

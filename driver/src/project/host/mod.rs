@@ -17,7 +17,7 @@ use shadelog_wgsl::{Anchor, Host, HostValue, Undeclared};
 use super::defines::Defines;
 use super::{Project, Workspace};
 use crate::diagnostic::{Diagnostic, Place};
-use crate::files::RealPath;
+use crate::files::{Files, RealPath};
 use crate::input::Text;
 use crate::outcome::Failure;
 
@@ -103,6 +103,10 @@ impl<'a> ProjectHost<'a> {
     pub fn agrees_with(&self, other: &Defines) -> bool {
         let same = |name: &String| self.defines.get(name) == other.get(name);
         self.log.borrow().asked.iter().all(same) && texts(self.defines).eq(texts(other))
+    }
+
+    pub(crate) fn files(&self) -> &'a Files {
+        &self.workspace.files
     }
 
     pub(crate) fn log(&self) -> std::cell::Ref<'_, Log> {

@@ -1,10 +1,11 @@
 //! What a module has only one of: its version, its requirements and its memory model.
 
-use rspirv::spirv::{AddressingModel, Capability, Decoration, Op};
+use rspirv::spirv::{AddressingModel, Capability, Decoration, LinkageType, Op};
 use rustc_hash::FxHashSet;
 
-use super::Refusal;
 use super::writer::Writer;
+use super::{Place, Product, Refusal};
+use crate::code::string;
 use crate::grammar::{Kind, enumerant};
 
 const VERSION_1_3: u32 = 0x0001_0300;
@@ -34,13 +35,39 @@ impl Writer<'_> {
         }
     }
 
+    /// Refuses an executable that a pipeline could not run. The pipeline supplies built-in variables.
+    pub(super) fn check_complete(&self) -> Result<(), Refusal> {
+        for (place, name, linkage) in self.symbols() {
+            let id = self.at(place).result();
+            let builtin = self.modules[place.module].decorated(id, None, Decoration::BuiltIn);
+            if linkage == LinkageType::Import && builtin.is_none() {
+                let message = format!("an executable cannot keep the import of `{name}`");
+                return Err(Refusal(place, message));
+            }
+        }
+        if self.all(Op::EntryPoint).next().is_none() {
+            let message = "an executable needs an entry point, and no module has one";
+            return Err(Refusal(
+                Place {
+                    module: 0,
+                    index: 0,
+                },
+                message.into(),
+            ));
+        }
+        Ok(())
+    }
+
     /// Each capability and extension once. Vulkan refuses `Linkage`, so it stays only if needed.
     pub(super) fn requirements(&mut self) {
-        let is_library = self.has_symbols() || self.all(Op::EntryPoint).next().is_none();
+        let is_library = self.product == Product::Library
+            && (self.symbols().next().is_some() || self.all(Op::EntryPoint).next().is_none());
         let mut seen = FxHashSet::default();
         for (place, it) in self.all(Op::Capability).chain(self.all(Op::Extension)) {
-            let is_linkage =
-                it.op() == Op::Capability && it.operand(0) == Capability::Linkage as u32;
+            let is_linkage = match it.op() {
+                Op::Capability => it.operand(0) == Capability::Linkage as u32,
+                _ => string(it.operands()) == "SPV_KHR_linkonce_odr",
+            };
             if seen.insert(it.words()) && (is_library || !is_linkage) {
                 self.copy(place);
             }

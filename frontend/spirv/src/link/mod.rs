@@ -21,6 +21,15 @@ pub struct Linker {
     firsts: Vec<Node>,
 }
 
+/// What a linked module is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Product {
+    /// A later link: it keeps its exports.
+    Library,
+    /// A pipeline: it has entry points, and no symbols.
+    Executable,
+}
+
 impl Linker {
     /// The linker for `modules`, and the facts about them all.
     pub fn new(modules: Vec<Spirv>, wanted: Wanted) -> (Self, Module) {
@@ -34,11 +43,12 @@ impl Linker {
     pub fn write(
         &self,
         replacements: &[(Node, Node)],
+        product: Product,
     ) -> Result<Vec<u8>, (String, Box<InputError>)> {
         let places = replacements
             .iter()
             .filter_map(|&(old, new)| Some((self.place(old)?, self.place(new)?)));
-        match Writer::new(&self.modules, places.collect()).write() {
+        match Writer::new(&self.modules, places.collect(), product).write() {
             Ok(words) => Ok(words.iter().flat_map(|word| word.to_le_bytes()).collect()),
             Err(Refusal(at, message)) => {
                 let spirv = &self.modules[at.module];

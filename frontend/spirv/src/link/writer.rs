@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use rspirv::spirv::{Decoration, Op};
+use rspirv::spirv::{Decoration, LinkageType, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Place, Refusal};
+use super::{Place, Product, Refusal};
 use crate::code::{HEADER_WORDS, Id, Instruction, MAX_BOUND};
 use crate::read::Spirv;
 use crate::read::layout::only_mentions;
 
 pub struct Writer<'a> {
     pub modules: &'a [Arc<Spirv>],
+    pub product: Product,
     replacements: FxHashMap<Place, Place>,
     /// By module and instruction: the new id of its result; 0 if it has none, or does not stay.
     ids: Vec<Vec<Id>>,
@@ -20,9 +21,14 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(modules: &'a [Arc<Spirv>], replacements: FxHashMap<Place, Place>) -> Self {
+    pub fn new(
+        modules: &'a [Arc<Spirv>],
+        replacements: FxHashMap<Place, Place>,
+        product: Product,
+    ) -> Self {
         let mut writer = Self {
             modules,
+            product,
             replacements,
             ids: modules
                 .iter()
@@ -69,6 +75,9 @@ impl<'a> Writer<'a> {
                 place,
                 format!("`Op{:?}` cannot be linked", other.op()),
             ));
+        }
+        if self.product == Product::Executable {
+            self.check_complete()?;
         }
         let version = self.version()?;
         self.words[..HEADER_WORDS].copy_from_slice(&[
@@ -117,6 +126,9 @@ impl<'a> Writer<'a> {
         for (place, target) in self.everything() {
             let id = self.ids[place.module][place.index];
             let decorations = self.modules[place.module].decorations(target.result());
+            let has_symbols = self.product == Product::Library;
+            let decorations =
+                decorations.filter(|it| has_symbols || !it.is(Decoration::LinkageAttributes));
             for decoration in decorations.filter(|_| id != 0) {
                 let source = decoration.instruction;
                 let op = match (source.op(), decoration.member) {
@@ -166,12 +178,14 @@ impl<'a> Writer<'a> {
         first.is_some_and(|function| function.instructions.start < place.index)
     }
 
-    /// Whether some symbol is still imported or exported.
-    pub fn has_symbols(&self) -> bool {
-        self.everything().any(|(place, target)| {
-            let spirv = &self.modules[place.module];
-            let linkage = || spirv.decoration(target.result(), None, Decoration::LinkageAttributes);
-            self.ids[place.module][place.index] != 0 && linkage().is_some()
+    /// The symbols that are still imported or exported, each with its name.
+    pub fn symbols(&self) -> impl Iterator<Item = (Place, String, LinkageType)> {
+        let staying = self
+            .everything()
+            .filter(|&(place, _)| self.result(place) != 0);
+        staying.filter_map(|(place, target)| {
+            let (name, linkage) = self.modules[place.module].linkage(target.result())?;
+            Some((place, name, linkage))
         })
     }
 

@@ -51,6 +51,12 @@ impl Lowering<'_> {
                 _ => continue,
             };
             self.facts.global(v);
+            if let Some(id) = spirv.decorated(global.result(), None, Decoration::SpecId) {
+                self.facts.specialisation_id(v, id as i32);
+            }
+            if spirv.linkage(global.result()).is_some() {
+                self.facts.linkable(v);
+            }
         }
     }
 

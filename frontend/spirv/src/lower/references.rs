@@ -48,6 +48,9 @@ impl Lowering<'_> {
 
         let mut references: Vec<(Node, Node)> = Vec::new();
         let is_compiled = spirv.all(Op::Source).next().is_some();
+        if is_compiled || spirv.has_generator() {
+            self.facts.compiler_made(self.first);
+        }
         let mut kept = FxHashSet::default();
         for instruction in spirv.code.iter() {
             let used = instruction.ty().into_iter().chain(instruction.inputs());

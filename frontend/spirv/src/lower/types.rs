@@ -39,6 +39,7 @@ impl Lowering<'_> {
             }
             match ty.op() {
                 Op::TypeRuntimeArray => self.facts.runtime_sized(t),
+                Op::TypeFunction => self.facts.signature_type(t),
                 Op::TypeStruct => self.members(ty),
                 _ if ty.is_pointer_type() => {
                     if let Some(class) = StorageClass::from_u32(ty.operand(0)) {

@@ -13,6 +13,7 @@ use rspirv::spirv::{Capability, Op};
 use shadelog_facts::{InputError, Location, Source};
 
 use crate::code::{Code, Id, Instruction};
+use crate::show::SourceFiles;
 use annotations::Annotations;
 use layout::Function;
 
@@ -22,6 +23,7 @@ pub struct Spirv {
     pub(crate) given: Given,
     pub(crate) functions: Vec<Function>,
     pub(crate) annotations: Annotations,
+    pub(crate) source_files: Option<Box<dyn SourceFiles>>,
 }
 
 /// The form in which a module came.
@@ -54,12 +56,21 @@ impl Spirv {
         Self::new(code, Given::Text(text))
     }
 
+    /// The same module, whose findings may stand in the sources that `files` finds.
+    pub fn with_sources(self, files: Box<dyn SourceFiles>) -> Self {
+        Self {
+            source_files: Some(files),
+            ..self
+        }
+    }
+
     fn new(code: Code, given: Given) -> Result<Self, Vec<InputError>> {
         let mut spirv = Self {
             code,
             given,
             functions: Vec::new(),
             annotations: Annotations::default(),
+            source_files: None,
         };
         spirv.functions = layout::check(&spirv.code).map_err(|f| vec![spirv.error(f)])?;
         spirv.annotations = Annotations::new(&spirv.code).map_err(|f| vec![spirv.error(f)])?;
@@ -122,6 +133,12 @@ impl Spirv {
     /// The function that holds the instruction at `index`.
     pub(crate) fn function_at(&self, index: usize) -> Option<&Function> {
         layout::function_at(&self.functions, index)
+    }
+
+    /// Whether the header names a tool other than SPIRV-Tools' assembler.
+    pub(crate) fn has_generator(&self) -> bool {
+        const ASSEMBLER: u32 = 7;
+        !matches!(self.code.words()[2] >> 16, 0 | ASSEMBLER)
     }
 
     /// Whether this is an OpenCL module, whose control flow need not be structured.

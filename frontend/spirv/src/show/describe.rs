@@ -1,7 +1,7 @@
 //! A few words for an instruction, such as `uv.x > 0.5`. They come from the module's names and
 //! structure before its ids, so that a binary and its text read the same.
 
-use rspirv::spirv::{Decoration, Op};
+use rspirv::spirv::{Decoration, Dim, ImageFormat, Op};
 use shadelog_facts::{ExprKind, abridge};
 
 use super::literal;
@@ -106,13 +106,34 @@ impl<'a> Describer<'a> {
                 let parameters = self.list(ty.inputs().skip(1));
                 format!("fn({parameters}) -> {}", self.any(ty.input(0)))
             }
-            Op::TypeImage => {
-                let dim = enumerant::spell(Kind::Dim, second);
-                format!("image{dim}<{}>", self.any(ty.input(0)))
-            }
+            Op::TypeImage => self.image(ty),
             Op::TypeSampledImage => format!("sampled_{}", self.any(ty.input(0))),
             op => format!("{op:?}")["Type".len()..].to_lowercase(),
         }
+    }
+
+    /// Such as `image2D<f32>`, `depth_image2DArray<f32>` or `storage_image3D<f32, Rgba8>`.
+    fn image(&mut self, ty: Instruction<'a>) -> String {
+        let word = |position, value, word| {
+            if ty.operand(position) == value {
+                word
+            } else {
+                ""
+            }
+        };
+        let is_attachment = ty.operand(1) == Dim::DimSubpassData as u32;
+        let storage = if is_attachment {
+            ""
+        } else {
+            word(5, 2, "storage_")
+        };
+        let (depth, samples, array) = (word(2, 1, "depth_"), word(4, 1, "MS"), word(3, 1, "Array"));
+        let dim = enumerant::spell(Kind::Dim, ty.operand(1));
+        let mut texel = self.any(ty.input(0));
+        if ty.operand(6) != ImageFormat::Unknown as u32 {
+            texel.extend([", ", &enumerant::spell(Kind::ImageFormat, ty.operand(6))]);
+        }
+        format!("{storage}{depth}image{dim}{samples}{array}<{texel}>")
     }
 
     fn constant(&mut self, constant: Instruction<'a>) -> Option<String> {

@@ -1,19 +1,22 @@
 //! The way back from nodes to text: the user's own, or a listing of a binary.
 
 mod describe;
-mod lines;
 mod listing;
+mod records;
+mod source_text;
+mod sources;
 
 use std::sync::{Arc, OnceLock};
 
-use shadelog_facts::{Facts, Location, Node, Origin};
+use shadelog_facts::{CompiledFrom, Facts, Location, Node, Origin};
 
 use crate::code::{Id, Instruction};
 use crate::read::{Given, Spirv};
 pub use describe::shorten;
-use lines::Lines;
 use listing::Listing;
 pub use listing::literal;
+pub use sources::SourceFiles;
+use sources::Sources;
 
 /// The places of the nodes of one module, or of several that are being linked.
 #[derive(Default)]
@@ -31,7 +34,7 @@ struct Placed {
     /// The node of the first instruction. The others follow.
     first: Node,
     listing: OnceLock<Listing>,
-    lines: OnceLock<Lines>,
+    sources: OnceLock<Sources>,
 }
 
 /// Something that has a node but no instruction of its own.
@@ -51,7 +54,7 @@ impl Places {
             spirv,
             first,
             listing: OnceLock::new(),
-            lines: OnceLock::new(),
+            sources: OnceLock::new(),
         });
         first
     }
@@ -109,12 +112,6 @@ impl Places {
     }
 }
 
-impl Placed {
-    fn lines(&self) -> &Lines {
-        self.lines.get_or_init(|| Lines::new(&self.spirv))
-    }
-}
-
 impl Origin for Places {
     fn locate(&self, node: Node) -> Option<Location> {
         let (placed, instruction) = self.instruction(node)?;
@@ -145,8 +142,9 @@ impl Origin for Places {
         })
     }
 
-    fn compiled_from(&self, node: Node) -> Option<String> {
+    fn compiled_from(&self, node: Node) -> Option<CompiledFrom> {
         let (placed, instruction) = self.instruction(node)?;
-        placed.lines().of(&placed.spirv, instruction)
+        let sources = placed.sources.get_or_init(|| Sources::new(&placed.spirv));
+        sources.of(&placed.spirv, instruction)
     }
 }
