@@ -101,7 +101,7 @@ pub trait Origin: Send + Sync {
     fn describe(&self, node: Node) -> Option<String>;
 
     /// The value of `node`, for people, if it is a constant.
-    fn value(&self, _node: Node) -> Option<CompiledFrom> {
+    fn value(&self, _node: Node) -> Option<String> {
         None
     }
 
@@ -131,7 +131,7 @@ pub trait Origin: Send + Sync {
     }
 
     /// The place that `node` was compiled from, if the module records it.
-    fn compiled_from(&self, _node: Node) -> Option<String> {
+    fn compiled_from(&self, _node: Node) -> Option<CompiledFrom> {
         None
     }
 }

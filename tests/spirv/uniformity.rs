@@ -237,6 +237,100 @@ fn a_buffer_varies_only_if_it_can_be_written() {
     }
 }
 
+/// As `check`, with more `declarations` at module scope.
+#[track_caller]
+fn check_with(declarations: &str, body: &str, functions: &str) {
+    let text = shader(body, functions).replacen("%main =", &format!("{declarations} %main ="), 1);
+    let expected = text.split_whitespace().filter(|it| it.starts_with("%bad"));
+    assert_eq!(
+        entities(&text, "_uniformity"),
+        Vec::from_iter(expected),
+        "{body}"
+    );
+}
+
+#[test]
+fn the_members_of_a_struct_are_followed_apart() {
+    let declarations = "%one = OpConstant %u32 1 %inner = OpTypeStruct %bool %bool %outer = OpTypeStruct %bool %inner
+        %to_outer = OpTypePointer Function %outer %to_inner = OpTypePointer Function %inner
+        %takes = OpTypeFunction %inner %outer %borrows = OpTypeFunction %void %to_inner";
+    let functions = "%pick = OpFunction %inner None %takes %given = OpFunctionParameter %outer %a = OpLabel
+        %picked = OpCompositeExtract %inner %given 1 OpReturnValue %picked OpFunctionEnd
+        %look = OpFunction %void None %borrows %lent = OpFunctionParameter %to_inner %b = OpLabel OpReturn OpFunctionEnd";
+    let start = "%kept = OpVariable %to_outer Function
+        %pair = OpCompositeConstruct %inner %flat %varying %all = OpCompositeConstruct %outer %varying %pair";
+    let stored = "OpStore %kept %all %part = OpAccessChain %to_inner %kept %one";
+    for way in [
+        "%got = OpCompositeExtract %inner %all 1".to_owned(),
+        "%got = OpFunctionCall %inner %pick %all".to_owned(),
+        "%both = OpCompositeConstruct %inner %varying %varying %got = OpCompositeInsert %inner %flat %both 0".to_owned(),
+        when("a", "%uniform", "%copy = OpCopyObject %inner %pair") + "%got = OpPhi %inner %copy %then_a %pair %entry",
+        format!("{stored} %got = OpLoad %inner %part"),
+        format!("{stored} %call = OpFunctionCall %void %look %part %got = OpLoad %inner %part"),
+    ] {
+        let members = "%first = OpCompositeExtract %bool %got 0 %second = OpCompositeExtract %bool %got 1";
+        let probes = probe("fine", "%first") + &probe("bad", "%second");
+        check_with(declarations, &format!("{start} {way} {members} {probes}"), functions);
+    }
+}
+
+#[test]
+fn a_private_variable_varies_as_its_stores_do() {
+    let declarations =
+        "%private = OpTypePointer Private %bool %own = OpVariable %private Private %true
+        %borrows = OpTypeFunction %void %private";
+    let import = "%change = OpFunction %void None %borrows %lent = OpFunctionParameter %private OpFunctionEnd";
+    for (before, name) in [
+        ("", "fine"),
+        ("OpStore %own %flat", "fine"),
+        ("OpStore %own %varying", "bad"),
+        (&when("a", "%varying", "OpStore %own %false"), "bad"),
+        ("%call = OpFunctionCall %void %change %own", "bad"),
+    ] {
+        let body = format!(
+            "{before} %seen = OpLoad %bool %own {}",
+            probe(name, "%seen")
+        );
+        check_with(declarations, &body, import);
+    }
+}
+
+#[test]
+fn a_ballot_is_counted_alike_but_for_a_scan() {
+    let declarations = "%subgroup = OpConstant %u32 3 %mask = OpTypeVector %u32 4";
+    for (look, name) in [
+        ("BitCount %u32 %subgroup Reduce", "fine"),
+        ("FindLSB %u32 %subgroup", "fine"),
+        ("BitCount %u32 %subgroup ExclusiveScan", "bad"),
+    ] {
+        let count = format!(
+            "%ballot = OpGroupNonUniformBallot %mask %subgroup %varying
+             %n = OpGroupNonUniformBallot{look} %ballot %none = OpIEqual %bool %n %relaxed"
+        );
+        check_with(declarations, &(count + &probe(name, "%none")), "");
+    }
+}
+
+#[test]
+fn an_input_attachment_is_an_input() {
+    let declarations =
+        "%image = OpTypeImage %f32 SubpassData 0 0 0 2 Unknown OpName %depth \"depth\"
+        %handle = OpTypePointer UniformConstant %image %depth = OpVariable %handle UniformConstant";
+    let read = "%loaded = OpLoad %image %depth %texel = OpImageRead %f32 %loaded %relaxed
+        %near = OpFOrdLessThan %bool %texel %zero";
+    let text = shader(&(read.to_owned() + &probe("bad", "%near")), "");
+    let text = text.replacen("%main =", &format!("{declarations} %main ="), 1);
+    let found = crate::findings(crate::lower(&text).unwrap());
+    let finding = found.iter().find(|it| it.entity == "%bad").unwrap();
+    assert!(
+        finding
+            .notes
+            .last()
+            .unwrap()
+            .starts_with("`depth` is an input attachment")
+    );
+}
+
 #[test]
 fn workgroup_memory_is_uniform_only_between_barriers() {
     let load = "%seen = OpLoad %bool %shared";
@@ -245,4 +339,13 @@ fn workgroup_memory_is_uniform_only_between_barriers() {
         &(format!("{BARRIER} {load} {BARRIER}") + &probe("fine", "%seen")),
         "",
     );
+    for (store, name) in [
+        ("OpStore %local %seen", "fine"),
+        ("OpStore %shared %true", "bad"),
+    ] {
+        check(
+            &(format!("{BARRIER} {load} {store} {BARRIER}") + &probe(name, "%seen")),
+            "",
+        );
+    }
 }

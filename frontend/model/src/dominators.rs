@@ -100,7 +100,11 @@ struct Vertex {
 }
 
 /// The immediate dominator of each block that `root` leads to.
-fn immediate(out: &Groups<usize>, into: &Groups<usize>, root: usize) -> Vec<Option<usize>> {
+pub(crate) fn immediate(
+    out: &Groups<usize>,
+    into: &Groups<usize>,
+    root: usize,
+) -> Vec<Option<usize>> {
     let mut numbers = vec![None; out.keys()];
     let mut all: Vec<Vertex> = Vec::with_capacity(out.keys());
     let mut pending = vec![(root, 0)];

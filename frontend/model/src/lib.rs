@@ -4,6 +4,7 @@
 //! becomes an unknown value.
 
 mod control;
+mod dominance;
 mod dominators;
 mod graph;
 mod groups;
@@ -20,6 +21,7 @@ use shadelog_facts::{
 
 use control::Body;
 pub use control::Label;
+pub use dominance::Dominance;
 use dominators::{Span, Tree};
 use graph::Graph;
 use loops::Loops;
@@ -42,10 +44,11 @@ pub struct Builder<'f> {
 }
 
 /// The steps that are left.
-struct Budget(usize);
+pub struct Budget(pub usize);
 
 impl Budget {
-    fn spend(&mut self, steps: usize) -> Option<()> {
+    /// Takes `steps`, and fails once none are left.
+    pub fn spend(&mut self, steps: usize) -> Option<()> {
         self.0 = self.0.saturating_sub(steps);
         (self.0 > 0).then_some(())
     }
@@ -218,6 +221,16 @@ impl Builder<'_> {
         self.budget.spend(8);
         let builtin = builtin.map(|name| self.facts.symbol(name));
         self.arrival(Operator::Input, Detail::Declared(declaration, builtin), of)
+    }
+
+    /// An operation on parameters and inputs, which joins them in the entry block.
+    pub fn on_entry(&mut self, op: Operator, operands: &[Val], of: Of) -> Val {
+        let Some(body) = &mut self.body else {
+            return self.constant(op, operands, of);
+        };
+        let v = self.values.add(op, operands, Detail::None, of);
+        body.arrivals.push((Label::ENTRY, v));
+        v
     }
 
     /// An instruction that its operator and operands describe in full.

@@ -31,7 +31,7 @@ pub(crate) fn place(
     budget: &mut Budget,
 ) -> Option<Groups<Val>> {
     let (usages, stores) = survey(body, tree, code, values);
-    let frontiers = frontiers(graph, tree, budget)?;
+    let frontiers = frontiers(&graph.predecessors, &tree.parents, budget)?;
     let (mut phis, mut pending) = (Vec::new(), Vec::new());
     // The last local for which each block got a phi, and for which it was visited.
     let (mut has_phi, mut visited) = (vec![None; graph.len()], vec![None; graph.len()]);
@@ -97,18 +97,22 @@ fn survey(
 }
 
 /// For each block, the joins at which its dominance ends.
-fn frontiers(graph: &Graph, tree: &Tree, budget: &mut Budget) -> Option<Groups<usize>> {
-    let (mut pairs, mut last) = (Vec::new(), vec![None; graph.len()]);
-    for (join, from) in graph.predecessors.pairs() {
+pub(crate) fn frontiers(
+    predecessors: &Groups<usize>,
+    parents: &[Option<usize>],
+    budget: &mut Budget,
+) -> Option<Groups<usize>> {
+    let (mut pairs, mut last) = (Vec::new(), vec![None; parents.len()]);
+    for (join, from) in predecessors.pairs() {
         let mut above = Some(from);
         while let Some(block) = above
-            && above != tree.parents[join]
+            && above != parents[join]
             && last[block].replace(join) != Some(join)
         {
             budget.spend(1)?;
             pairs.push((block, join));
-            above = tree.parents[block];
+            above = parents[block];
         }
     }
-    Some(Groups::new(graph.len(), pairs.iter().copied()))
+    Some(Groups::new(parents.len(), pairs.iter().copied()))
 }

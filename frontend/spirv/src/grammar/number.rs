@@ -63,6 +63,35 @@ impl Number {
         })
     }
 
+    /// The value of a floating-point literal, rounded.
+    pub fn nearest_f32(self, words: &[u32]) -> Option<f32> {
+        let Self::Float { exponent, fraction } = self else {
+            return None;
+        };
+        let bits = join(words);
+        let biased = (bits >> fraction & ones(exponent)) as i32;
+        let (digits, bias) = (bits & ones(fraction), ones(exponent - 1) as i32);
+        let size = match digits {
+            0 if biased > 2 * bias => f32::INFINITY,
+            _ if biased > 2 * bias => f32::NAN,
+            _ => self.magnitude(biased, digits) as f32,
+        };
+        Some(if bits >> (exponent + fraction) & 1 == 1 {
+            -size
+        } else {
+            size
+        })
+    }
+
+    /// The size of the finite float that has these fields.
+    fn magnitude(self, biased: i32, digits: u64) -> f64 {
+        let Self::Float { exponent, fraction } = self else {
+            return digits as f64;
+        };
+        let whole = digits | u64::from(biased != 0) << fraction;
+        whole as f64 * 2f64.powi(biased.max(1) - ones(exponent - 1) as i32 - fraction as i32)
+    }
+
     /// The text of a literal, which [`Number::parse`] reads back to the same bits.
     pub fn spell(self, words: &[u32]) -> String {
         let Self::Float { exponent, fraction } = self else {
@@ -81,11 +110,7 @@ impl Number {
         match self {
             Self::F32 => f32::from_bits(bits as u32).to_string(),
             Self::F64 => f64::from_bits(bits).to_string(),
-            _ => {
-                let whole = digits | u64::from(biased != 0) << fraction;
-                let scale = 2f64.powi(biased.max(1) - bias - fraction as i32);
-                format!("{sign}{}", whole as f64 * scale)
-            }
+            _ => format!("{sign}{}", self.magnitude(biased, digits)),
         }
     }
 

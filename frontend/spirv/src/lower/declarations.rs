@@ -2,10 +2,11 @@
 
 use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op};
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadelog_facts::{Expr, Function, Keyword, Node, Symbol, Type, Variable};
+use shadelog_facts::{Expr, Function, Keyword, Node, Stage, Symbol, Type, Variable};
 
 use super::{Lowering, Memory};
 use crate::code::{Id, Instruction, string};
+use crate::read::Spirv;
 use crate::vocabulary;
 
 impl Lowering<'_> {
@@ -63,7 +64,6 @@ impl Lowering<'_> {
     /// States the entry points, and returns their names by function.
     fn entry_points(&mut self) -> FxHashMap<Id, String> {
         let (mut names, mut stated) = (FxHashMap::default(), FxHashSet::default());
-        let (builtin_size, sizes) = (self.builtin_size(), self.local_sizes());
         for entry in self.spirv.all(Op::EntryPoint) {
             let Some(head) = entry.input(1) else { continue };
             let (f, stage) = (
@@ -73,52 +73,17 @@ impl Lowering<'_> {
             if stated.insert((f, stage)) {
                 self.facts.entry_point(f, stage);
             }
-            if names
-                .insert(head.result(), string(&entry.operands()[2..]))
-                .is_some()
-            {
-                continue;
-            }
-            let size = sizes
-                .get(&head.result())
-                .map(|own| builtin_size.as_ref().unwrap_or(own));
-            for (axis, size) in (0..).zip(size.into_iter().flatten()) {
-                if let Some(size) = *size {
-                    self.facts.workgroup_size(f, axis, size);
+            names.insert(head.result(), string(&entry.operands()[2..]));
+        }
+        for (head, extents) in workgroup_sizes(self.spirv) {
+            for (axis, extent) in (0..).zip(extents) {
+                if let Some(size) = extent.and_then(Extent::fixed) {
+                    self.facts
+                        .workgroup_size(Function(self.node(head)), axis, size);
                 }
             }
         }
         names
-    }
-
-    /// The `WorkgroupSize` constant, which overrules every execution mode.
-    fn builtin_size(&self) -> Option<Size> {
-        let size = self
-            .spirv
-            .module_scope()
-            .filter(|i| i.is_constant())
-            .find(|constant| {
-                let builtin = self
-                    .spirv
-                    .decorated(constant.result(), None, Decoration::BuiltIn);
-                builtin == Some(BuiltIn::WorkgroupSize as u32)
-            })?;
-        Some([0, 1, 2].map(|axis| fixed(size.input(axis))))
-    }
-
-    fn local_sizes(&self) -> FxHashMap<Id, Size> {
-        let modes = self
-            .spirv
-            .all(Op::ExecutionMode)
-            .chain(self.spirv.all(Op::ExecutionModeId));
-        let size = |mode: Instruction| match ExecutionMode::from_u32(mode.operand(1))? {
-            ExecutionMode::LocalSize => Some([2, 3, 4].map(|at| mode.operand(at).try_into().ok())),
-            ExecutionMode::LocalSizeId => Some([2, 3, 4].map(|at| fixed(mode.input(at)))),
-            _ => None,
-        };
-        modes
-            .filter_map(|mode| Some((mode.operand(0), size(mode)?)))
-            .collect()
     }
 
     fn variable(&mut self, variable: Instruction, memory: &Memory) -> Variable {
@@ -175,13 +140,56 @@ impl Lowering<'_> {
     }
 }
 
-/// A workgroup's size along each axis that no pipeline can change.
-type Size = [Option<i32>; 3];
+/// A workgroup's size along one axis.
+#[derive(Clone, Copy)]
+pub enum Extent<'a> {
+    Literal(u32),
+    Constant(Instruction<'a>),
+}
 
-fn fixed(constant: Option<Instruction>) -> Option<i32> {
-    constant
-        .filter(|c| !c.is_specialisable())?
-        .integer()?
-        .try_into()
-        .ok()
+impl Extent<'_> {
+    /// Its value, unless a pipeline can change that.
+    fn fixed(self) -> Option<i32> {
+        match self {
+            Self::Literal(size) => size.try_into().ok(),
+            Self::Constant(size) if size.is_specialisable() => None,
+            Self::Constant(size) => size.integer()?.try_into().ok(),
+        }
+    }
+}
+
+/// The `OpFunction` of each entry point that has workgroups, with their size.
+pub fn workgroup_sizes<'a>(spirv: &'a Spirv) -> Vec<(Instruction<'a>, [Option<Extent<'a>>; 3])> {
+    let constants = |it: Instruction<'a>, from: usize| {
+        [0, 1, 2].map(|axis| it.input(from + axis).map(Extent::Constant))
+    };
+    let modes = spirv
+        .all(Op::ExecutionMode)
+        .chain(spirv.all(Op::ExecutionModeId));
+    let size = |mode: Instruction<'a>| match ExecutionMode::from_u32(mode.operand(1))? {
+        ExecutionMode::LocalSize => {
+            Some([2, 3, 4].map(|at| Some(Extent::Literal(mode.operand(at)))))
+        }
+        ExecutionMode::LocalSizeId => Some(constants(mode, 2)),
+        _ => None,
+    };
+    let stated: FxHashMap<_, _> = modes
+        .filter_map(|mode| Some((mode.operand(0), size(mode)?)))
+        .collect();
+    // The `WorkgroupSize` constant overrules every execution mode.
+    let builtin = spirv
+        .module_scope()
+        .filter(|it| it.is_constant())
+        .find(|constant| {
+            spirv.decorated(constant.result(), None, Decoration::BuiltIn)
+                == Some(BuiltIn::WorkgroupSize as u32)
+        });
+    let (builtin, mut seen) = (builtin.map(|it| constants(it, 0)), FxHashSet::default());
+    let sizes = spirv.all(Op::EntryPoint).filter_map(|entry| {
+        let (head, own) = (entry.input(1)?, stated.get(&entry.operand(1)).copied());
+        let has_workgroups = own.is_some() || vocabulary::stage(entry.operand(0)) == Stage::Compute;
+        let size = builtin.filter(|_| has_workgroups).or(own)?;
+        seen.insert(head.index).then_some((head, size))
+    });
+    sizes.collect()
 }

@@ -1,6 +1,6 @@
 //! Literals, operators, calls and accesses to memory.
 
-use rspirv::spirv::Op;
+use rspirv::spirv::{GroupOperation, Op};
 use shadelog_facts::{Expr, ExprKind, Function, Relation, Type, Variable};
 
 use super::memory::{Effect, effects};
@@ -100,6 +100,11 @@ impl Lowering<'_> {
             (ExprKind::BuiltinCall, ..) => {
                 let name = self.facts.symbol(&vocabulary::builtin_name(it));
                 self.facts.builtin_call(e, name);
+                if it.op() == Op::GroupNonUniformBallotBitCount
+                    && it.operand(1) == GroupOperation::Reduce as u32
+                {
+                    self.facts.counts_whole_ballot(e);
+                }
                 self.arguments(it);
             }
             (ExprKind::Construct, ..) => self.construct(it),

@@ -1,9 +1,10 @@
 //! Where each pointer leads, and what each instruction does through it.
 
-use rspirv::spirv::{Decoration, Dim, GlslStd450Op, Op, StorageClass};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rspirv::spirv::{Decoration, GlslStd450Op, Op, StorageClass};
+use rustc_hash::FxHashMap;
 use shadelog_facts::{Access, Stage};
 
+use super::parts::Parts;
 use crate::code::{Id, Instruction};
 use crate::grammar::Set;
 use crate::read::Spirv;
@@ -15,8 +16,7 @@ const ARRAY_DEPTH: usize = 8;
 pub struct Memory {
     /// By instruction.
     views: Vec<View>,
-    /// The variables that something may write to, by index.
-    written: FxHashSet<u32>,
+    pub parts: Parts,
     has_task_stage: bool,
 }
 
@@ -25,7 +25,9 @@ pub struct Memory {
 pub struct View {
     /// The index of the variable or parameter that the pointer starts from.
     pub root: Option<u32>,
-    /// Whether it points to all of that.
+    /// The first of the root's parts that it points into, and how many those are.
+    pub parts: (u8, u8),
+    /// Whether it points to all that those hold.
     pub whole: bool,
     pub class: Option<StorageClass>,
     pub marks: Marks,
@@ -74,21 +76,12 @@ impl Memory {
         let is_task = |entry: Instruction| vocabulary::stage(entry.operand(0)) == Stage::Task;
         let mut memory = Self {
             views: vec![View::default(); spirv.code.len()],
-            written: FxHashSet::default(),
+            parts: Parts::new(spirv),
             has_task_stage: spirv.all(Op::EntryPoint).any(is_task),
         };
         let mut blocks = FxHashMap::default();
         for instruction in spirv.code.iter() {
             memory.views[instruction.index] = memory.derive(spirv, instruction, &mut blocks);
-            let writes = effects(instruction).filter(|&(_, effect)| effect != Effect::Read);
-            let roots = writes.filter_map(|(pointer, _)| memory.views[pointer.index].root);
-            memory.written.extend(roots);
-            // Another module may write to what it can link to.
-            if instruction.op() == Op::FunctionParameter
-                || instruction.is_variable() && spirv.linkage(instruction.result()).is_some()
-            {
-                memory.written.insert(instruction.index as u32);
-            }
         }
         memory
     }
@@ -97,23 +90,36 @@ impl Memory {
         self.views[pointer.index]
     }
 
-    /// Whether the memory behind `pointer` can change while the module runs.
+    /// Whether the module may change the memory behind `pointer`.
     pub fn access(&self, pointer: Instruction) -> Access {
         let view = self.view(pointer);
-        let unwritten = view.root.is_some_and(|root| !self.written.contains(&root));
         match view.class {
             _ if view.marks.read_only => Access::Read,
-            Some(StorageClass::Private) if unwritten => Access::Read,
             Some(StorageClass::TaskPayloadWorkgroupEXT) if !self.has_task_stage => Access::Read,
             Some(class) => class_access(class),
             None => Access::ReadWrite,
         }
     }
 
-    /// Whether a read of `image` gives the same texel to all who ask for the same place.
-    pub fn is_steady_image(&self, image: Instruction) -> bool {
-        let dim = image.ty().map(|ty| ty.operand(1));
-        self.view(image).marks.read_only && dim != Some(Dim::DimSubpassData as u32)
+    /// Whether the image that was loaded as `image` is declared not to be written.
+    pub fn is_read_only(&self, image: Instruction) -> bool {
+        self.view(image).marks.read_only
+    }
+
+    /// Makes `view`, which is that of the operand at `position`, the view of `chain`.
+    fn narrow(&self, view: &mut View, chain: Instruction, position: usize) {
+        let (first, count) = view.parts;
+        let base = chain.input(position).and_then(Instruction::pointee);
+        let is_plain = matches!(chain.op(), Op::AccessChain | Op::InBoundsAccessChain);
+        if is_plain && view.whole && self.parts.count(base) == count.into() {
+            let index = |at| Some(chain.input(at)?.integer()? as u32);
+            let (parts, whole) = self
+                .parts
+                .select(base, (1..chain.operands().len()).map(index));
+            (view.parts, view.whole) = ((first + parts.start as u8, parts.len() as u8), whole);
+        } else {
+            view.whole &= chain.operands().len() == position + 1;
+        }
     }
 
     fn derive(&self, spirv: &Spirv, it: Instruction, blocks: &mut FxHashMap<Id, Marks>) -> View {
@@ -132,6 +138,7 @@ impl Memory {
                 let (root, whole, class) = (Some(it.index as u32), true, None);
                 View {
                     root,
+                    parts: (0, self.parts.count(it.pointee()) as u8),
                     whole,
                     class,
                     marks,
@@ -141,7 +148,7 @@ impl Memory {
             Op::Load if base(0).class == Some(StorageClass::UniformConstant) => base(0),
             op => base_position(op).map_or_else(View::default, |position| {
                 let mut view = base(position);
-                view.whole &= it.operands().len() == position + 1;
+                self.narrow(&mut view, it, position);
                 mark_members(spirv, it, &mut view.marks);
                 view
             }),

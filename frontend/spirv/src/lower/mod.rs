@@ -1,9 +1,13 @@
 //! From a module to rows. Each instruction is a node, which also stands for its result.
 
+mod blocks;
 mod declarations;
 mod dependence;
 mod expressions;
+mod layouts;
 mod memory;
+pub mod model;
+mod parts;
 mod references;
 mod shapes;
 mod types;

@@ -4,6 +4,7 @@ use rspirv::spirv::{Decoration, Op, StorageClass};
 use shadelog_facts::{Access, Member, Relation, Type, TypeKind};
 
 use super::Lowering;
+use super::layouts::{Layout, Layouts, Slot};
 use super::memory;
 use crate::code::Instruction;
 use crate::show::Extra;
@@ -11,6 +12,9 @@ use crate::vocabulary;
 
 impl Lowering<'_> {
     pub(super) fn types(&mut self) {
+        let mut layouts = Layouts::default();
+        let wants_layouts =
+            [Relation::TypeLayout, Relation::MemberLayout].map(|it| self.facts.wants(it));
         for ty in self.spirv.module_scope().filter(|i| i.is_type()) {
             let t = Type(self.node(ty));
             if self.facts.wants(Relation::Type) {
@@ -18,6 +22,12 @@ impl Lowering<'_> {
                 self.facts.r#type(t, kind(ty), name);
             }
             self.name(ty);
+            if wants_layouts.contains(&true) {
+                layouts.add(self.spirv, ty);
+            }
+            if let Some(&Layout { size, align }) = layouts.types.get(&ty.result()) {
+                self.facts.type_layout(t, size as i32, align as i32);
+            }
             let element = match ty.op() {
                 Op::TypePointer => ty.input(1),
                 Op::TypeVector | Op::TypeMatrix | Op::TypeArray | Op::TypeRuntimeArray => {
@@ -40,7 +50,10 @@ impl Lowering<'_> {
             match ty.op() {
                 Op::TypeRuntimeArray => self.facts.runtime_sized(t),
                 Op::TypeFunction => self.facts.signature_type(t),
-                Op::TypeStruct => self.members(ty),
+                Op::TypeStruct => self.members(
+                    ty,
+                    &layouts.members.remove(&ty.result()).unwrap_or_default(),
+                ),
                 _ if ty.is_pointer_type() => {
                     if let Some(class) = StorageClass::from_u32(ty.operand(0)) {
                         let class = memory::modern_class(self.spirv, class, element);
@@ -68,7 +81,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn members(&mut self, ty: Instruction) {
+    fn members(&mut self, ty: Instruction, slots: &[Slot]) {
         let (t, id) = (Type(self.node(ty)), ty.result());
         for position in 0..ty.operands().len() as u32 {
             let m = Member(
@@ -83,6 +96,9 @@ impl Lowering<'_> {
             }
             if let Some(inner) = ty.input(position as usize) {
                 self.facts.type_of(m, Type(self.node(inner)));
+            }
+            if let Some(&Slot { offset, size }) = slots.get(position as usize) {
+                self.facts.member_layout(m, offset as i32, size as i32);
             }
             self.interface(m.0, id, Some(position));
         }

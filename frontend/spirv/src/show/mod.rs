@@ -8,9 +8,10 @@ mod sources;
 
 use std::sync::{Arc, OnceLock};
 
-use shadelog_facts::{CompiledFrom, Facts, Location, Node, Origin};
+use shadelog_facts::{CompiledFrom, Facts, Location, Node, Origin, TooLarge};
 
 use crate::code::{Id, Instruction};
+use crate::lower::model;
 use crate::read::{Given, Spirv};
 pub use describe::shorten;
 use listing::Listing;
@@ -140,6 +141,21 @@ impl Origin for Places {
                 placed.spirv.describe(instruction)
             }
         })
+    }
+
+    fn model(&self, facts: &mut Facts) -> Result<(), TooLarge> {
+        // Linking looks at no code.
+        let ([placed], false) = (&self.modules[..], self.by_symbol) else {
+            return Ok(());
+        };
+        let members = self
+            .extras
+            .iter()
+            .filter_map(|&(node, _, extra)| match extra {
+                Extra::Member(id, 0) => Some((id, node)),
+                _ => None,
+            });
+        model::lower(&placed.spirv, placed.first, members.collect(), facts)
     }
 
     fn compiled_from(&self, node: Node) -> Option<CompiledFrom> {

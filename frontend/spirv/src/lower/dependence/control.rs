@@ -9,9 +9,9 @@ use rspirv::spirv::Op;
 use shadelog_facts::{Function, Node, Role};
 use shadelog_flow::Slot;
 
-use super::cfg::{Cfg, Header};
-use super::{ENDED, Exhausted, Graph, ends_invocation};
+use super::{Body, ENDED, Graph, ends_invocation};
 use crate::code::Instruction;
+use crate::lower::blocks::Header;
 
 /// The control nodes of one function.
 pub struct Control {
@@ -44,7 +44,7 @@ enum Target {
 
 struct Walk<'w, 'a, 'b> {
     graph: &'w mut Graph<'a, 'b>,
-    cfg: &'w Cfg<'w>,
+    body: &'w Body<'w>,
     control: Control,
     /// By block: control on the way in. For a loop's header, that leaves out the back edge.
     entries: Vec<Node>,
@@ -54,14 +54,15 @@ struct Walk<'w, 'a, 'b> {
     ended: Node,
 }
 
-pub fn lower(graph: &mut Graph, cfg: &Cfg) -> Result<Control, Exhausted> {
-    let head = cfg.function.head(cfg.code);
-    let entries = (0..cfg.len()).map(|block| match cfg.header(block) {
+pub fn lower(graph: &mut Graph, body: &Body) -> Option<Control> {
+    let blocks = body.blocks;
+    let head = blocks.function.head(blocks.code);
+    let entries = (0..blocks.len()).map(|block| match blocks.header(block) {
         Some(Header {
             continuing: Some(_),
             ..
-        }) => graph.fresh(cfg.label(block)),
-        _ => graph.node(cfg.label(block)),
+        }) => graph.fresh(blocks.label(block)),
+        _ => graph.node(blocks.label(block)),
     });
     let entries: Vec<_> = entries.collect();
     let (f, ended) = (Function(graph.node(head)), graph.fresh(head));
@@ -72,24 +73,24 @@ pub fn lower(graph: &mut Graph, cfg: &Cfg) -> Result<Control, Exhausted> {
     if graph.calls_may_end {
         graph.lowering.facts.function_output(f, ENDED, ended);
     }
-    let at = vec![entries[0]; cfg.function.instructions.len()];
+    let at = vec![entries[0]; blocks.function.instructions.len()];
     let mut walk = Walk {
         graph,
-        cfg,
+        body,
         control: Control {
             first: head.index,
             at,
         },
         entries,
-        targets: vec![None; cfg.len()],
+        targets: vec![None; blocks.len()],
         open: Vec::new(),
         ended,
     };
-    for block in cfg.structured_order() {
+    for block in structured_order(body) {
         if let Some(Target::Merge(depth)) = walk.targets[block] {
             walk.close(depth)?;
         }
-        if cfg.is_reachable(block) {
+        if body.dominance.is_reachable(block) {
             walk.block(block);
         }
     }
@@ -100,19 +101,43 @@ pub fn lower(graph: &mut Graph, cfg: &Cfg) -> Result<Control, Exhausted> {
     for state in states {
         walk.graph.lowering.facts.control_state(state);
     }
-    Ok(walk.control)
+    Some(walk.control)
+}
+
+/// The blocks in an order that has each construct's own between its header and its merge block: the
+/// reverse of that in which a search, which tries merge blocks first, is done with them.
+fn structured_order(body: &Body) -> Vec<usize> {
+    let next = |block: usize| {
+        let header = body.blocks.header(block).into_iter();
+        let ends = header.flat_map(|header| [Some(header.merge), header.continuing]);
+        ends.flatten().chain(body.successors[block].iter().copied())
+    };
+    let (mut order, mut seen) = (Vec::new(), vec![false; body.blocks.len()]);
+    let mut path = vec![(0, next(0))];
+    seen[0] = true;
+    while let Some((block, successors)) = path.last_mut() {
+        match successors.find(|&successor| !std::mem::replace(&mut seen[successor], true)) {
+            Some(successor) => path.push((successor, next(successor))),
+            None => {
+                order.push(*block);
+                path.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
 }
 
 impl Walk<'_, '_, '_> {
     fn block(&mut self, block: usize) {
-        let mut control = self.graph.node(self.cfg.label(block));
+        let mut control = self.graph.node(self.body.blocks.label(block));
         self.graph.depend(control, self.entries[block]);
-        let header = self.cfg.header(block);
+        let header = self.body.blocks.header(block);
         if let Some(header) = header.filter(|header| header.continuing.is_some()) {
             self.open(block, header, self.entries[block]);
         }
-        let last = self.cfg.terminator(block);
-        for instruction in self.cfg.instructions(block) {
+        let last = self.body.blocks.terminator(block);
+        for instruction in self.body.blocks.instructions(block) {
             self.control.at[instruction.index - self.control.first] = control;
             if instruction.op() == Op::FunctionCall && self.graph.calls_may_end {
                 control = self.after_call(instruction, control);
@@ -121,11 +146,11 @@ impl Walk<'_, '_, '_> {
         if let Some(header) = header.filter(|header| header.continuing.is_none()) {
             self.open(block, header, control);
         }
-        if self.cfg.successors[block].len() > 1 {
+        if self.body.successors[block].len() > 1 {
             control = self.test(block, header, control);
             self.control.at[last.index - self.control.first] = control;
         }
-        for &next in &self.cfg.successors[block] {
+        for &next in &self.body.successors[block] {
             self.branch(last, next, control);
         }
         if is_return(last.op()) {
@@ -153,7 +178,7 @@ impl Walk<'_, '_, '_> {
     }
 
     fn test(&mut self, block: usize, header: Option<Header>, control: Node) -> Node {
-        let branch = self.cfg.terminator(block);
+        let branch = self.body.blocks.terminator(block);
         let Some(condition) = branch.input(0).map(|value| self.graph.node(value)) else {
             return control;
         };
@@ -164,7 +189,7 @@ impl Walk<'_, '_, '_> {
         let is_selection = header.is_some_and(|header| header.continuing.is_none());
         let role = match branch.op() {
             Op::Switch => Role::Switch,
-            _ if !is_selection && self.cfg.successors[block].iter().any(leaves_loop) => {
+            _ if !is_selection && self.body.successors[block].iter().any(leaves_loop) => {
                 Role::LoopTest
             }
             _ => Role::If,
@@ -186,7 +211,7 @@ impl Walk<'_, '_, '_> {
                     false => self.escape(branch, Role::Continue, depth, control),
                 };
                 self.graph
-                    .depend(self.graph.node(self.cfg.label(next)), jump);
+                    .depend(self.graph.node(self.body.blocks.label(next)), jump);
             }
             None => self.graph.depend(self.entries[next], control),
         }
@@ -219,7 +244,7 @@ impl Walk<'_, '_, '_> {
     }
 
     /// Ends the construct at `depth`, and those within it.
-    fn close(&mut self, depth: usize) -> Result<(), Exhausted> {
+    fn close(&mut self, depth: usize) -> Option<()> {
         while self.open.len() >= depth
             && let Some(mut construct) = self.open.pop()
         {
@@ -238,7 +263,7 @@ impl Walk<'_, '_, '_> {
             for jumps in construct.escapes.chunk_by(|a, b| a.0 == b.0) {
                 let (stays_in, mut node) = jumps[0];
                 if jumps.len() > 1 {
-                    node = self.graph.fresh(self.cfg.label(merge));
+                    node = self.graph.fresh(self.body.blocks.label(merge));
                     self.graph
                         .edges
                         .extend(jumps.iter().map(|&(_, jump)| (node, jump)));
@@ -249,6 +274,6 @@ impl Walk<'_, '_, '_> {
                 }
             }
         }
-        Ok(())
+        Some(())
     }
 }

@@ -1,12 +1,13 @@
 //! Function-local variables in SSA form, after Cytron and others: a join for each variable at the
 //! dominance frontiers of its stores, and a current value that is undone on leaving a subtree.
 
+use std::ops::Range;
+
 use rspirv::spirv::{Op, StorageClass};
 use rustc_hash::FxHashMap;
 use shadelog_facts::Node;
 
-use super::cfg::Cfg;
-use super::{Exhausted, Graph};
+use super::{Body, Graph};
 use crate::code::Instruction;
 use crate::lower::Memory;
 use crate::lower::memory::{Effect, effects};
@@ -16,12 +17,13 @@ pub fn is_tracked(pointer: Instruction) -> bool {
     pointer.points_into() == Some(StorageClass::Function)
 }
 
-/// The number of a tracked variable or pointer parameter.
+/// The number of one part of a tracked variable or pointer parameter.
 pub type Local = usize;
 
 pub struct Locals<'a> {
-    /// By the index of the declaration.
+    /// The first of each declaration, by its index.
     numbers: FxHashMap<u32, Local>,
+    /// By local.
     pub declarations: Vec<Instruction<'a>>,
     values: Vec<Node>,
     /// Each change, with the value before it.
@@ -31,45 +33,49 @@ pub struct Locals<'a> {
 }
 
 impl<'a> Locals<'a> {
-    pub fn new(graph: &mut Graph, cfg: &Cfg<'a>) -> Result<Self, Exhausted> {
-        let all = cfg
-            .function
-            .instructions
-            .clone()
-            .map(|index| cfg.code.at(index));
+    pub fn new(graph: &mut Graph, body: &Body<'a>) -> Option<Self> {
+        let all = body
+            .blocks
+            .code
+            .range(body.blocks.function.instructions.clone());
         let declared = all.filter(|i| i.is_variable() || i.op() == Op::FunctionParameter);
-        let declarations = Vec::from_iter(declared.filter(|&i| is_tracked(i)));
+        let (mut numbers, mut declarations) = (FxHashMap::default(), Vec::new());
+        for variable in declared.filter(|&i| is_tracked(i)) {
+            let parts = graph.memory.parts.count(variable.pointee());
+            graph.budget.spend(parts)?;
+            numbers.insert(variable.index as u32, declarations.len());
+            declarations.extend(std::iter::repeat_n(variable, parts));
+        }
         let mut locals = Self {
-            numbers: declarations
-                .iter()
-                .map(|i| i.index as u32)
-                .zip(0..)
-                .collect(),
+            numbers,
             values: declarations.iter().map(|&i| graph.fresh(i)).collect(),
             declarations,
             log: Vec::new(),
-            joins: vec![Vec::new(); cfg.len()],
+            joins: vec![Vec::new(); body.blocks.len()],
         };
         if !locals.declarations.is_empty() {
-            locals.place_joins(graph, cfg)?;
+            locals.place_joins(graph, body)?;
         }
-        Ok(locals)
+        Some(locals)
     }
 
-    fn place_joins(&mut self, graph: &mut Graph, cfg: &Cfg) -> Result<(), Exhausted> {
+    fn place_joins(&mut self, graph: &mut Graph, body: &Body) -> Option<()> {
         let count = self.declarations.len();
         // A temporary, which each block sets before it reads it, needs no joins.
         let mut outlives_block = Vec::from_iter(self.declarations.iter().map(|i| !i.is_variable()));
         let (mut stores, mut replaced_in) = (vec![Vec::new(); count], vec![None; count]);
-        for block in (0..cfg.len()).filter(|&block| cfg.is_reachable(block)) {
+        for block in (0..body.blocks.len()).filter(|&block| body.dominance.is_reachable(block)) {
             // A copy reads its second operand before it writes its first.
-            let accesses = cfg
+            let accesses = body
+                .blocks
                 .instructions(block)
                 .flat_map(|i| Vec::from_iter(effects(i)).into_iter().rev());
-            for (pointer, effect) in accesses {
-                let Some(local) = self.behind(graph.memory, pointer) else {
-                    continue;
-                };
+            let accesses = accesses.flat_map(|(pointer, effect)| {
+                let locals = self.behind(graph.memory, pointer).unwrap_or_default();
+                locals.map(move |local| (pointer, effect, local))
+            });
+            for (pointer, effect, local) in accesses {
+                graph.budget.spend(1)?;
                 if effect == Effect::Write && graph.memory.view(pointer).whole {
                     replaced_in[local] = Some(block);
                 }
@@ -80,7 +86,7 @@ impl<'a> Locals<'a> {
             }
         }
 
-        let frontiers = cfg.frontiers(&mut graph.budget)?;
+        let frontiers = body.dominance.frontiers(&mut graph.budget)?;
         for (local, mut pending) in stores.into_iter().enumerate() {
             while let Some(block) = pending.pop().filter(|_| outlives_block[local]) {
                 graph.budget.spend(frontiers[block].len())?;
@@ -95,12 +101,14 @@ impl<'a> Locals<'a> {
                 }
             }
         }
-        Ok(())
+        Some(())
     }
 
-    /// The tracked variable that `pointer` points into.
-    pub fn behind(&self, memory: &Memory, pointer: Instruction) -> Option<Local> {
-        self.numbers.get(&memory.view(pointer).root?).copied()
+    /// The tracked parts that `pointer` points into.
+    pub fn behind(&self, memory: &Memory, pointer: Instruction) -> Option<Range<Local>> {
+        let view = memory.view(pointer);
+        let first = self.numbers.get(&view.root?)? + usize::from(view.parts.0);
+        Some(first..first + usize::from(view.parts.1))
     }
 
     pub fn get(&self, local: Local) -> Node {
@@ -123,13 +131,13 @@ impl<'a> Locals<'a> {
     }
 
     /// Takes the current values to the joins of `block`.
-    pub fn arrive(&self, graph: &mut Graph, block: usize) -> Result<(), Exhausted> {
+    pub fn arrive(&self, graph: &mut Graph, block: usize) -> Option<()> {
         graph.budget.spend(self.joins[block].len())?;
         let joins = self.joins[block].iter();
         graph
             .edges
             .extend(joins.map(|&(local, join)| (join, self.get(local))));
-        Ok(())
+        Some(())
     }
 
     pub fn restore(&mut self, mark: usize) {

@@ -1,8 +1,8 @@
-//! The dependence graph of each function. SPIR-V has blocks where WGSL has statements, so the graph
-//! is built here and not by `shadelog-flow`: `control` follows the structured constructs, `locals`
-//! puts variables in SSA form, and `values` joins the two.
+//! The dependence graph of each function. It lies over the model's blocks and dominators, and adds
+//! what uniformity needs: `control` follows the structured constructs, `locals` follows variables member
+//! by member, also when they are lent, and `values` and `calls` join the two.
 
-mod cfg;
+mod calls;
 mod control;
 mod locals;
 mod sources;
@@ -11,14 +11,13 @@ mod values;
 use rspirv::grammar::reflect::is_abort;
 use rspirv::spirv::Op;
 use rustc_hash::FxHashSet;
-use shadelog_facts::{Function, Node, Role};
-use shadelog_flow::Slot;
+use shadelog_facts::{Node, Role};
+use shadelog_model::{Budget, Dominance};
 
+use super::blocks::Blocks;
 use super::{Lowering, Memory};
 use crate::code::Instruction;
 use crate::read::{Fault, layout};
-use crate::vocabulary;
-use cfg::Cfg;
 use sources::Sources;
 
 /// The output of a function that says whether it ended the invocation. An odd slot is otherwise
@@ -45,7 +44,7 @@ pub fn lower(lowering: &mut Lowering, memory: &Memory) -> Result<(), Fault> {
         memory,
     };
     for function in &spirv.functions {
-        graph.function(function).map_err(|Exhausted| {
+        graph.function(function).ok_or_else(|| {
             let message = "this function's control flow is too tangled to analyse";
             Fault(function.instructions.start, message.into())
         })?;
@@ -64,61 +63,38 @@ struct Graph<'a, 'b> {
     edges: Vec<(Node, Node)>,
 }
 
+/// A function that has blocks.
+struct Body<'a> {
+    blocks: Blocks<'a>,
+    successors: Vec<Vec<usize>>,
+    dominance: Dominance,
+}
+
+/// Each step fails if the budget runs out.
 impl Graph<'_, '_> {
-    fn function(&mut self, function: &layout::Function) -> Result<(), Exhausted> {
+    fn function(&mut self, function: &layout::Function) -> Option<()> {
         if function.blocks.is_empty() {
             self.imported(function);
         } else {
-            let cfg = Cfg::new(&self.lowering.spirv.code, function, &mut self.budget)?;
-            let control = control::lower(self, &cfg)?;
-            values::lower(self, &cfg, &control)?;
+            let blocks = Blocks {
+                code: &self.lowering.spirv.code,
+                function,
+            };
+            let successors = Vec::from_iter((0..blocks.len()).map(|it| blocks.successors(it)));
+            let body = Body {
+                dominance: Dominance::new(&successors),
+                blocks,
+                successors,
+            };
+            let control = control::lower(self, &body)?;
+            values::lower(self, &body, &control)?;
         }
         self.edges.sort_unstable();
         self.edges.dedup();
         for (node, on) in self.edges.drain(..).filter(|(node, on)| node != on) {
             self.lowering.facts.depends(node, on);
         }
-        Ok(())
-    }
-
-    /// All that a function without a body hands back may depend on all that it is given.
-    fn imported(&mut self, function: &layout::Function) {
-        let code = &self.lowering.spirv.code;
-        let head = function.head(code);
-        let (f, result) = (Function(self.node(head)), self.fresh(head));
-        self.lowering
-            .facts
-            .function_output(f, Slot::Result.number(), result);
-        let mut slots = vec![(Slot::Control, head)];
-        for (position, parameter) in function.parameters(code).enumerate() {
-            slots.push((Slot::Value(position), parameter));
-            if locals::is_tracked(parameter) {
-                let slot = Slot::Contents(position);
-                slots.push((slot, parameter));
-                self.lowering
-                    .facts
-                    .function_output(f, slot.number(), result);
-            }
-        }
-        for (slot, anchor) in slots {
-            let input = self.fresh(anchor);
-            self.lowering.facts.function_input(f, slot.number(), input);
-            self.depend(result, input);
-        }
-    }
-
-    /// States what goes into a call, but for what its pointers point to.
-    fn call_inputs(&mut self, call: Instruction, control: Node) {
-        let at = self.node(call);
-        self.lowering
-            .facts
-            .call_input(at, Slot::Control.number(), control);
-        for (position, argument) in vocabulary::arguments(call).enumerate() {
-            let value = self.node(argument);
-            self.lowering
-                .facts
-                .call_input(at, Slot::Value(position).number(), value);
-        }
+        Some(())
     }
 
     fn node(&self, instruction: Instruction) -> Node {
@@ -145,16 +121,4 @@ impl Graph<'_, '_> {
 /// `OpKill` and its like. `OpDemoteToHelperInvocation` is not: helpers go on taking derivatives.
 fn ends_invocation(instruction: Instruction) -> bool {
     is_abort(instruction.op()) && instruction.op() != Op::Unreachable
-}
-
-/// The steps left for work that contrived control flow can make quadratic.
-struct Budget(usize);
-
-struct Exhausted;
-
-impl Budget {
-    fn spend(&mut self, steps: usize) -> Result<(), Exhausted> {
-        self.0 = self.0.checked_sub(steps).ok_or(Exhausted)?;
-        Ok(())
-    }
 }

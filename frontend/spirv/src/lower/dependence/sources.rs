@@ -1,6 +1,6 @@
 //! Where values enter the graph: inputs, memory that is not tracked, and other invocations.
 
-use rspirv::spirv::{Op, StorageClass};
+use rspirv::spirv::{Dim, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 use shadelog_facts::{Access, Node, Space, Stage};
 
@@ -39,8 +39,8 @@ impl Sources {
 }
 
 impl Graph<'_, '_> {
-    /// States that `node` holds what `reader` finds behind `pointer`, which is not tracked.
-    pub(super) fn read_memory(&mut self, node: Node, reader: Instruction, pointer: Instruction) {
+    /// States that `node` holds what is behind `pointer`, which is not tracked.
+    pub(super) fn read_memory(&mut self, node: Node, pointer: Instruction) {
         let view = self.memory.view(pointer);
         let root = self.root(pointer);
         let part = self.lowering.node_of(root);
@@ -62,12 +62,7 @@ impl Graph<'_, '_> {
                 self.lowering.facts.stage_input(node, part, kind, stage);
             }
         } else {
-            let settled = class == StorageClass::Workgroup && self.is_between_barriers(reader);
-            let access = if settled {
-                Access::Read
-            } else {
-                self.memory.access(pointer)
-            };
+            let access = self.memory.access(pointer);
             self.lowering
                 .facts
                 .memory_input(node, part, vocabulary::space(class), access);
@@ -79,17 +74,18 @@ impl Graph<'_, '_> {
         if matches!(it.op(), Op::ImageRead | Op::ImageSparseRead)
             && let Some(image) = it.input(0)
         {
-            let steady = self.memory.is_steady_image(image);
-            let access = if steady {
-                Access::Read
-            } else {
-                Access::ReadWrite
-            };
             let (node, root) = (self.node(it), self.lowering.node_of(self.root(image)));
-            if self.sources.reads.insert((node, root)) {
-                self.lowering
-                    .facts
-                    .memory_input(node, root, Space::Handle, access);
+            let facts = &mut *self.lowering.facts;
+            match image.ty().and_then(|ty| Dim::from_u32(ty.operand(1))) {
+                _ if !self.sources.reads.insert((node, root)) => {}
+                Some(Dim::DimSubpassData) => {
+                    let kind = facts.symbol("attachment");
+                    facts.stage_input(node, root, kind, Stage::Fragment);
+                }
+                _ if self.memory.is_read_only(image) => {
+                    facts.memory_input(node, root, Space::Handle, Access::Read)
+                }
+                _ => facts.memory_input(node, root, Space::Handle, Access::ReadWrite),
             }
         }
     }
@@ -112,21 +108,5 @@ impl Graph<'_, '_> {
     fn root(&self, pointer: Instruction) -> usize {
         let root = self.memory.view(pointer).root;
         root.map_or(pointer.index, |index| index as usize)
-    }
-
-    /// Whether nothing can write while `load` reads: the idiom behind `workgroupUniformLoad`.
-    fn is_between_barriers(&self, load: Instruction) -> bool {
-        const REACH: usize = 16;
-        let code = &self.lowering.spirv.code;
-        let matters = |i: &Instruction| {
-            !i.is_inert() && !matches!(i.op(), Op::AccessChain | Op::MemoryBarrier)
-        };
-        let before = code.range(0..load.index).rev().take(REACH).find(matters);
-        let after = code
-            .range(load.index + 1..code.len())
-            .take(REACH)
-            .find(matters);
-        let is_barrier = |i: Instruction| vocabulary::builtin_name(i) == "OpControlBarrier";
-        load.op() == Op::Load && before.is_some_and(is_barrier) && after.is_some_and(is_barrier)
     }
 }
