@@ -78,10 +78,10 @@ impl Server {
                 return ControlFlow::Continue(());
             };
             match message {
-                Err(refusal) => transport::send_refusal(&refusal),
+                Err(refusal) => transport::send(&refusal.to_string()),
                 Ok(Message::Request(request)) => {
                     let is_cancelled = cancelled.remove(&request.id);
-                    transport::send(self.answer(request, is_cancelled));
+                    transport::respond(self.answer(request, is_cancelled));
                 }
                 Ok(Message::Notification(news)) if news.method == Exit::METHOD => {
                     return ControlFlow::Break(());
@@ -227,10 +227,7 @@ fn respond<P: DeserializeOwned, R: Serialize>(
 }
 
 fn publish(params: PublishDiagnosticsParams) {
-    transport::send(Notification::new(
-        PublishDiagnostics::METHOD.to_owned(),
-        params,
-    ));
+    transport::notify(PublishDiagnostics::METHOD, params);
 }
 
 /// The request that `message` takes back.

@@ -4,7 +4,8 @@ use std::io::{self, BufRead, Read, Write};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
-use lsp_server::{ErrorCode, Message};
+use lsp_server::{ErrorCode, Message, Notification, Request, Response};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 /// A message, or else the response that refuses it.
@@ -22,15 +23,21 @@ pub fn listen() -> io::Result<Receiver<Incoming>> {
     Ok(receiver)
 }
 
-/// Sends `message`. That fails only once the editor has gone, which the listener reports.
-pub fn send(message: impl Into<Message>) {
-    _ = message.into().write(&mut io::stdout().lock());
+/// Sends `response`.
+pub fn respond(response: Response) {
+    _ = Message::from(response).write(&mut io::stdout().lock());
 }
 
-/// Sends a response that may have no id, which a [`Message`] cannot be.
-pub fn send_refusal(response: &Value) {
-    let (text, mut out) = (response.to_string(), io::stdout().lock());
-    _ = write!(out, "Content-Length: {}\r\n\r\n{text}", text.len()).and_then(|()| out.flush());
+/// Sends a notification. Unlike a [`Message`], `params` need not be made a tree first.
+pub fn notify(method: &str, params: impl Serialize) {
+    let params = serde_json::to_string(&params).expect("its keys are strings");
+    send(&format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":{params}}}"#));
+}
+
+/// Sends `json`. That fails only once the editor has gone, which the listener reports.
+pub fn send(json: &str) {
+    let mut out = io::stdout().lock();
+    _ = write!(out, "Content-Length: {}\r\n\r\n{json}", json.len()).and_then(|()| out.flush());
 }
 
 /// The content of the next message. Whatever comes before its length is passed over.
@@ -52,15 +59,25 @@ fn next_body(input: &mut impl BufRead) -> Option<Vec<u8>> {
 
 fn parse(body: &[u8]) -> Incoming {
     let refusal = |id: &Value, code: ErrorCode, why: String| json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code as i32, "message": why } });
-    let mut text = String::from_utf8_lossy(body).into_owned();
-    replace_lone_surrogates(&mut text);
-    let value: Value = serde_json::from_str(&text)
+    let mended = |_| {
+        let mut text = String::from_utf8_lossy(body).into_owned();
+        replace_lone_surrogates(&mut text);
+        serde_json::from_str(&text)
+    };
+    let mut value: Value = (serde_json::from_slice(body).or_else(mended))
         .map_err(|error| refusal(&Value::Null, ErrorCode::ParseError, error.to_string()))?;
+    // To tell what kind of message it is, serde would copy them.
+    let params = value.get_mut("params").map(Value::take).unwrap_or_default();
     let id = value["id"].clone();
-    serde_json::from_value(value).map_err(|_| {
-        let why = "this is no request, notification or response".to_owned();
-        refusal(&id, ErrorCode::InvalidRequest, why)
-    })
+    match serde_json::from_value(value) {
+        Ok(Message::Request(request)) => Ok(Request { params, ..request }.into()),
+        Ok(Message::Notification(news)) => Ok(Notification { params, ..news }.into()),
+        Ok(response) => Ok(response),
+        Err(_) => {
+            let why = "this is no request, notification or response".to_owned();
+            Err(refusal(&id, ErrorCode::InvalidRequest, why))
+        }
+    }
 }
 
 /// An editor's text may hold half of a UTF-16 pair, which no Rust string can. U+FFFD takes its
