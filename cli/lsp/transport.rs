@@ -31,7 +31,9 @@ pub fn respond(response: Response) {
 /// Sends a notification. Unlike a [`Message`], `params` need not be made a tree first.
 pub fn notify(method: &str, params: impl Serialize) {
     let params = serde_json::to_string(&params).expect("its keys are strings");
-    send(&format!(r#"{{"jsonrpc":"2.0","method":"{method}","params":{params}}}"#));
+    send(&format!(
+        r#"{{"jsonrpc":"2.0","method":"{method}","params":{params}}}"#
+    ));
 }
 
 /// Sends `json`. That fails only once the editor has gone, which the listener reports.

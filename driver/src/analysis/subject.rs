@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use shadelog_facts::{Module, Relation, Wanted};
 use shadelog_rules::Detail;
+use shadelog_source::Value;
 
 use super::findings::{self, Job};
 use super::{Phase, Tallies, Timings, flag_sets, source_text};
@@ -101,19 +102,44 @@ impl<'a> Subject<'a> {
     /// The facts of the whole module, under the first of its project's sets of flags. Of a program's
     /// shaders, that is the one that has some of the file's bytes `near`, or else the first.
     pub fn lower_at(&self, near: Option<Range<usize>>, wanted: Wanted) -> Result<Module, Failure> {
-        let module = self.lower_despite_errors(near, wanted)?;
+        let sets = self.workspace.flag_sets(&self.project, &self.file);
+        let mut host = self.host(&sets[0].defines);
+        let module = self.lower_with(self.module_near(near), &mut host, wanted)?;
         match module.errors.is_empty() {
             true => Ok(module),
             false => Err(Failure::refusal(self.document.name(), module.errors)),
         }
     }
 
-    /// The same, or as much of the module as can be made out.
-    pub(crate) fn lower_despite_errors(
+    /// The first thing that `find` makes of the module at the byte `offset`, errors or not. Flags
+    /// may turn that place off, so each set is tried, and then the first with all others on.
+    pub(crate) fn find_at<T>(
         &self,
-        near: Option<Range<usize>>,
+        offset: usize,
         wanted: Wanted,
-    ) -> Result<Module, Failure> {
+        mut find: impl FnMut(Module) -> Option<T>,
+    ) -> Option<T> {
+        let nth = self.module_near(Some(offset..offset));
+        let sets = self.workspace.flag_sets(&self.project, &self.file);
+        let mut all_on = sets[0].defines.clone();
+        let mut attempt = |defines: &Defines| {
+            let mut host = self.host(defines);
+            let found = self.shielded(|| self.lower_with(nth, &mut host, wanted).map(&mut find));
+            (found.ok().flatten(), host.unset_flags())
+        };
+        for set in &sets {
+            match attempt(&set.defines) {
+                (None, unset) => {
+                    all_on.extend(unset.into_iter().map(|(name, _)| (name, Value::Bool(true))))
+                }
+                (found, _) => return found,
+            }
+        }
+        (all_on != sets[0].defines).then(|| attempt(&all_on).0)?
+    }
+
+    /// The position of the module that has some of the bytes `near`, or else of the first.
+    fn module_near(&self, near: Option<Range<usize>>) -> usize {
         let nth = match (&self.document, near) {
             (Document::Host(_, strings), Some(near)) => strings.shaders.iter().position(|text| {
                 let stretches = text.stretches(0..text.text().len());
@@ -123,9 +149,7 @@ impl<'a> Subject<'a> {
             }),
             _ => None,
         };
-        let sets = self.workspace.flag_sets(&self.project, &self.file);
-        let mut host = self.host(&sets[0].defines);
-        self.lower_with(nth.unwrap_or(0), &mut host, wanted)
+        nth.unwrap_or(0)
     }
 
     /// The findings of the module `nth` under `defines`, and the host that has served it.

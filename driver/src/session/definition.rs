@@ -13,35 +13,24 @@ impl Session {
         let (subject, source) = self.subject(name).ok()?;
         // The cursor may stand just after the name.
         let word = word_at(&source.text, offset, |it| it == '_' || it.is_alphanumeric())?;
-        let module = lower(&subject, word.start)?;
-        let declared = |module: &Module, offset| {
-            let mentions = mentions_at(module, name, offset);
-            let named = mentions.filter_map(|it| Some((it.at.span.len(), it.declared?)));
-            named
-                .min_by_key(|&(length, _)| length)
-                .map(|(_, declared)| declared)
+        let declared = |subject: &Subject, offset| {
+            subject.find_at(offset, Wanted::NONE, |module| {
+                let mentions =
+                    mentions_at(&module, name, offset).filter(|it| it.declared.is_some());
+                mentions.min_by_key(|it| it.at.span.len())?.declared
+            })
         };
-        let found = declared(&module, word.start);
-        let line = source.text[..word.start].rsplit(['\n', '\r', ';']).next()?;
-        if found.is_some()
-            || !line.contains("import")
-            || !matches!(subject.document, Document::Wgsl(_))
-        {
+        let found = declared(&subject, word.start);
+        let statement = source.text[..word.start].rsplit(';').next()?;
+        let is_wgsl = matches!(subject.document, Document::Wgsl(_));
+        if found.is_some() || !is_wgsl || !statement.contains("import") {
             return found;
         }
         // An import is followed only when its name is used, so use it.
         let text = format!("{}\nconst_assert {};", source.text, &source.text[word]);
         let used_at = text.rfind(' ')? + 1;
-        declared(
-            &lower(&self.subject_with(name, text).ok()?, used_at)?,
-            used_at,
-        )
+        declared(&self.subject_with(name, text).ok()?, used_at)
     }
-}
-
-fn lower(subject: &Subject, offset: usize) -> Option<Module> {
-    let lower = || subject.lower_despite_errors(Some(offset..offset), Wanted::NONE);
-    subject.shielded(lower).ok()
 }
 
 /// The mentions of `module` that hold the byte at `offset` of `file`.

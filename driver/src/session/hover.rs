@@ -14,13 +14,18 @@ use crate::text::count;
 /// The relations whose nodes a cursor can be on, each with the column that holds them.
 const POINTED_AT: [(&str, usize); 3] = [("expression", 0), ("declaration", 0), ("member", 2)];
 /// The others that a hover reads.
-const READ: [&str; 14] = [
+const READ: [&str; 19] = [
     "array_stride",
     "binding",
+    "element_type",
     "function",
+    "index",
+    "member_access",
     "member_layout",
     "non_uniform",
     "parameter",
+    "parent",
+    "read",
     "refers_to",
     "result_type",
     "type",
@@ -28,7 +33,7 @@ const READ: [&str; 14] = [
     "type_of",
     "uniform",
     "variable",
-    "element_type",
+    "write",
 ];
 /// The members of a struct that are listed.
 const MEMBERS: usize = 64;
@@ -65,16 +70,10 @@ impl Session {
         let rules = Rules::built_in();
         let names = READ.into_iter().chain(POINTED_AT.map(|(name, _)| name));
         let selection = rules.select(names.map(|name| id(&rules, name)));
-        let hover = || {
-            let module = subject.lower_despite_errors(Some(offset..offset), selection.wanted())?;
-            let analysis = Analysis::new(&rules, &selection, module);
-            Ok(Reader {
-                rules: &rules,
-                analysis,
-            }
-            .hover(name, offset))
-        };
-        subject.shielded(hover).ok()?
+        subject.find_at(offset, selection.wanted(), |module| {
+            let (rules, analysis) = (&rules, Analysis::new(&rules, &selection, module));
+            Reader { rules, analysis }.hover(name, offset)
+        })
     }
 }
 
@@ -254,8 +253,12 @@ impl Reader<'_> {
 
     fn uniformity(&mut self, node: u32, file: &str) -> Option<Uniformity> {
         // A `var` has many values, and each use of it has its own verdict.
-        if self.row("variable", node).is_some() {
+        if self.row("variable", node).is_some() || self.is_only_written(node) {
             return None;
+        }
+        // The analysis takes all that stands in divergent code for non-uniform, even a constant.
+        if self.analysis.module().origin.value(Node(node)).is_some() {
+            return Some(Uniformity::Uniform);
         }
         let Some(&fact) = self.facts("non_uniform", node).first() else {
             // Text that has no meaning may hide a cause.
@@ -270,6 +273,19 @@ impl Reader<'_> {
         };
         let (notes, omitted) = (story.notes.into_iter().map(note).collect(), story.omitted);
         Some(Uniformity::Varying { notes, omitted })
+    }
+
+    /// Whether `e` names memory that is stored to, or a whole that holds such memory.
+    fn is_only_written(&mut self, mut e: u32) -> bool {
+        while let Some(outer) = self.row("parent", e).map(|row| row[1])
+            && let Some(path) = self
+                .row("index", outer)
+                .or_else(|| self.row("member_access", outer))
+            && path[1] == e
+        {
+            e = outer;
+        }
+        self.row("write", e).is_some() && self.row("read", e).is_none()
     }
 
     /// `name: type`.

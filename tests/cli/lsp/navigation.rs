@@ -94,10 +94,44 @@ struct Light {  // size 32, align 16
 
     // Half-typed text has types still, but nothing in it is called uniform.
     editor.change("a.wgsl", &SCENE.replace("2u << 3", "2u << "));
-    let text = editor.hover_text("a.wgsl", SCENE, "+ ^UP");
+    let text = editor.hover_text("a.wgsl", SCENE, "dim(^lights");
     assert!(
-        text.contains("const UP") && !text.contains("uniform"),
+        text.contains("var<storage") && !text.contains("uniform"),
         "{text}"
+    );
+    editor.quit();
+}
+
+#[test]
+fn a_hover_judges_values_and_not_the_code_around_them() {
+    let text = "var<private> p: vec2f;\n@fragment fn f(@location(0) x: f32) { p.x = x; if x > 0 { _ = 2u; } }";
+    let mut editor = Editor::start(Sandbox::new(&[]));
+    editor.open("a.wgsl", text);
+    assert!(
+        editor
+            .hover_text("a.wgsl", text, "^2u")
+            .contains("is **uniform**")
+    );
+    assert_eq!(
+        editor.hover_text("a.wgsl", text, "^p.x"),
+        "```wgsl\nvar<private> p: vec2<f32>\n```"
+    );
+    editor.quit();
+}
+
+#[test]
+fn code_that_a_flag_turns_off_has_hovers_and_definitions() {
+    let text = "const A = 1u;\n#ifdef FOG\nconst B = A;\n#endif\n@if(HAZE) const C = A + 1;";
+    let mut editor = Editor::start(Sandbox::new(&[]));
+    editor.open("a.wgsl", text);
+    assert!(
+        editor
+            .hover_text("a.wgsl", text, "const ^C")
+            .contains("const C: u32 = 2")
+    );
+    assert_eq!(
+        editor.definition("a.wgsl", text, "B = ^A"),
+        Some(("a.wgsl".to_owned(), (0, 6)))
     );
     editor.quit();
 }
