@@ -1,13 +1,16 @@
 //! The answers to what an editor asks about a place.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use lsp_types::{
-    Hover, HoverContents, Location, MarkupContent, MarkupKind, TextDocumentPositionParams,
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionTriggerKind, Hover, HoverContents,
+    Location, MarkupContent, MarkupKind, TextDocumentPositionParams, TextEdit, WorkspaceEdit,
 };
 use shadelog_datalog::{Layer, Program, Relation};
 use shadelog_driver::diagnostic::Place;
-use shadelog_driver::session::{Role, Session};
+use shadelog_driver::fix::{Edit, Safety};
+use shadelog_driver::session::{Action, Purpose, Role, Session};
 use shadelog_driver::text::{escape_lines, word_at};
 use shadelog_facts::Source;
 use shadelog_rules::Places;
@@ -15,6 +18,9 @@ use shadelog_rules::Places;
 use super::convert::{self, Converter};
 use super::hover;
 use crate::commands::rules;
+
+/// The kind of the action that makes all safe fixes.
+pub const FIX_ALL: CodeActionKind = CodeActionKind::new("source.fixAll.shadelog");
 
 /// Answers from a session, in the protocol's terms.
 pub struct Answerer<'a> {
@@ -59,6 +65,68 @@ impl Answerer<'_> {
             self.session.definition(&source.name, offset)?
         };
         self.converter.location(&Place::At(declared))
+    }
+
+    pub fn code_actions(&mut self, asked: &CodeActionParams) -> Option<Vec<CodeAction>> {
+        let name = convert::name(&asked.text_document.uri);
+        let index = self.converter.lines.index(self.session.text(&name)?.0);
+        let [start, end] =
+            [asked.range.start, asked.range.end].map(|it| convert::offset(index, it));
+        let is_asked = |kind: &CodeActionKind| {
+            let holds = |outer: &CodeActionKind| {
+                let rest = kind.as_str().strip_prefix(outer.as_str());
+                rest.is_some_and(|it| {
+                    it.is_empty() || it.starts_with('.') || outer.as_str().is_empty()
+                })
+            };
+            (asked.context.only.as_ref()).map(|only| only.iter().any(holds))
+        };
+        let mut actions = Vec::new();
+        if is_asked(&CodeActionKind::QUICKFIX).unwrap_or(true) {
+            let found = self.session.actions(&name, start..end).into_iter();
+            actions.extend(found.filter_map(|it| self.quick_fix(it)));
+        }
+        // Some editors ask at each move of the cursor, for which this is too much work.
+        let is_automatic = asked.context.trigger_kind == Some(CodeActionTriggerKind::AUTOMATIC);
+        if is_asked(&FIX_ALL).unwrap_or(!is_automatic)
+            && let Some(edit) = self.session.fix_all(&name)
+        {
+            actions.push(CodeAction {
+                title: "Apply all safe fixes".to_owned(),
+                kind: Some(FIX_ALL),
+                edit: Some(self.workspace_edit(vec![edit])?),
+                ..CodeAction::default()
+            });
+        }
+        Some(actions)
+    }
+
+    fn quick_fix(&mut self, action: Action) -> Option<CodeAction> {
+        let mut letters = action.title.chars();
+        let mut title = String::from_iter(letters.next()?.to_uppercase().chain(letters));
+        if action.purpose == Purpose::Fix(Safety::Unsafe) {
+            title += " (unsafe)";
+        }
+        Some(CodeAction {
+            title,
+            kind: Some(CodeActionKind::QUICKFIX),
+            diagnostics: Some(vec![self.converter.diagnostic(&action.finding)?]),
+            edit: Some(self.workspace_edit(action.edits)?),
+            is_preferred: Some(action.purpose == Purpose::Fix(Safety::Safe)),
+            ..CodeAction::default()
+        })
+    }
+
+    fn workspace_edit(&mut self, edits: Vec<Edit>) -> Option<WorkspaceEdit> {
+        let mut changes: HashMap<_, Vec<_>> = HashMap::new();
+        for Edit { at, text } in edits {
+            let Location { uri, range } = self.converter.location(&Place::At(at))?;
+            changes
+                .entry(uri)
+                .or_default()
+                .push(TextEdit::new(range, text));
+        }
+        Some(WorkspaceEdit::new(changes))
     }
 
     fn cursor(&mut self, at: &TextDocumentPositionParams) -> Option<(Arc<Source>, Role, usize)> {

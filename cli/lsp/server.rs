@@ -9,12 +9,14 @@ use lsp_types::notification::{
     Cancel, DidChangeTextDocument, DidCloseTextDocument, DidOpenTextDocument, Exit,
     Notification as _, PublishDiagnostics,
 };
-use lsp_types::request::{GotoDefinition, HoverRequest, Initialize, Request as _, Shutdown};
+use lsp_types::request::{
+    CodeActionRequest, GotoDefinition, HoverRequest, Initialize, Request as _, Shutdown,
+};
 use lsp_types::{
-    DidChangeTextDocumentParams, DidCloseTextDocumentParams, DidOpenTextDocumentParams,
-    HoverProviderCapability, InitializeResult, MarkupKind, OneOf, PositionEncodingKind,
-    PublishDiagnosticsParams, ServerCapabilities, ServerInfo, TextDocumentSyncKind,
-    VersionedTextDocumentIdentifier,
+    CodeActionKind, CodeActionOptions, DidChangeTextDocumentParams, DidCloseTextDocumentParams,
+    DidOpenTextDocumentParams, HoverProviderCapability, InitializeResult, MarkupKind, OneOf,
+    PositionEncodingKind, PublishDiagnosticsParams, ServerCapabilities, ServerInfo,
+    TextDocumentSyncKind, VersionedTextDocumentIdentifier,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -25,7 +27,7 @@ use shadelog_driver::session::{Role, Session};
 use shadelog_driver::text::LineIndex;
 
 use super::convert::{self, Converter};
-use super::requests::Answerer;
+use super::requests::{Answerer, FIX_ALL};
 use super::transport::{self, Incoming};
 
 pub struct Server {
@@ -139,6 +141,9 @@ impl Server {
                 respond(id, params, |at| self.answerer().hover(at, markup))
             }
             (_, GotoDefinition::METHOD) => respond(id, params, |at| self.answerer().definition(at)),
+            (_, CodeActionRequest::METHOD) => {
+                respond(id, params, |asked| self.answerer().code_actions(asked))
+            }
             _ => refuse(
                 ErrorCode::MethodNotFound,
                 &format!("unknown method `{method}`"),
@@ -255,6 +260,13 @@ fn introduction() -> InitializeResult {
             text_document_sync: Some(TextDocumentSyncKind::INCREMENTAL.into()),
             hover_provider: Some(HoverProviderCapability::Simple(true)),
             definition_provider: Some(OneOf::Left(true)),
+            code_action_provider: Some(
+                CodeActionOptions {
+                    code_action_kinds: Some(vec![CodeActionKind::QUICKFIX, FIX_ALL]),
+                    ..CodeActionOptions::default()
+                }
+                .into(),
+            ),
             ..ServerCapabilities::default()
         },
         server_info: Some(ServerInfo {

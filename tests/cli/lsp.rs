@@ -1,5 +1,6 @@
 //! The language server, driven as an editor would.
 
+mod actions;
 mod editor;
 mod navigation;
 

@@ -125,13 +125,13 @@ impl<'a> Subject<'a> {
         let mut attempt = |defines: &Defines| {
             let mut host = self.host(defines);
             let found = self.shielded(|| self.lower_with(nth, &mut host, wanted).map(&mut find));
-            (found.ok().flatten(), host.unset_flags())
+            let unset = host.unset_flags().into_iter().map(|(name, _)| name);
+            let off = Vec::from_iter(unset.chain(host.log().off.clone()));
+            (found.ok().flatten(), off)
         };
         for set in &sets {
             match attempt(&set.defines) {
-                (None, unset) => {
-                    all_on.extend(unset.into_iter().map(|(name, _)| (name, Value::Bool(true))))
-                }
+                (None, off) => all_on.extend(off.into_iter().map(|name| (name, Value::Bool(true)))),
                 (found, _) => return found,
             }
         }

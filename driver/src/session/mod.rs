@@ -3,6 +3,7 @@
 //! Each text keeps its results, and the list of the files that went into them. An edit makes that
 //! text due again, with those that read it, so its cost does not depend on what else is open.
 
+mod actions;
 mod definition;
 mod hover;
 mod projects;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use shadelog_facts::Source;
 use shadelog_rules::Detail;
 
+pub use self::actions::{Action, Purpose};
 pub use self::hover::{Hover, Uniformity};
 use self::projects::Projects;
 use crate::analysis::{Subject, Timings, merge};

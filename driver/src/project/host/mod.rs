@@ -38,6 +38,8 @@ pub struct ProjectHost<'a> {
 pub(crate) struct Log {
     /// The names of the flags and constants.
     pub asked: BTreeSet<String>,
+    /// Those of them that WESL's `@if` has found off.
+    pub off: BTreeSet<String>,
     /// The shader, and then the modules that it imports.
     pub shaders: Vec<Arc<Shader>>,
     /// The other files that were read.
@@ -231,7 +233,11 @@ impl Environment for ProjectHost<'_> {
 
 impl Host for ProjectHost<'_> {
     fn flag(&self, name: &str) -> bool {
-        self.define(name).is_some_and(|value| value.is_on())
+        let is_on = self.define(name).is_some_and(|value| value.is_on());
+        if !is_on {
+            self.log.borrow_mut().off.insert(name.to_owned());
+        }
+        is_on
     }
 
     fn constant(&self, name: &str) -> Option<HostValue> {
