@@ -1,0 +1,3 @@
+//! The race analysis, against an interpreter that runs every invocation.
+
+mod interpreter;
