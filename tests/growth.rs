@@ -55,3 +55,23 @@ fn eight_times_the_findings_take_less_than_ten_times_the_steps() {
         assert!(many < 10 * few, "{few} then {many} for {shape:?}");
     }
 }
+
+#[test]
+fn entry_points_that_share_a_chain_of_calls_do_not_each_walk_it() {
+    let rules = Rules::built_in();
+    let [few, many] = [50, 400].map(|copies| {
+        let each = |n| {
+            format!(
+                "fn f{n}() {{ f{}(); }} @compute @workgroup_size(1) fn e{n}() {{ f0(); }}",
+                n + 1
+            )
+        };
+        let chain = String::from_iter((0..copies).map(each));
+        let text =
+            format!("var<workgroup> a: array<u32, 5000>; {chain} fn f{copies}() {{ _ = a[0]; }}");
+        let (findings, steps) = findings_and_steps(&rules, "exceeds_default_limit", text);
+        assert_eq!(findings, copies);
+        steps
+    });
+    assert!(many < 10 * few, "{few} then {many}");
+}

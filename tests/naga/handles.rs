@@ -239,6 +239,46 @@ fn long_cycles_are_each_told_once() {
 }
 
 #[test]
+fn a_hub_beside_a_cycle_is_not_searched_from_each_of_its_spokes() {
+    let rules = shadelog_rules::Rules::built_in();
+    let steps = |members: Vec<Vec<usize>>, on_cycles: usize| {
+        let ir = Ron {
+            types: &structs(members),
+            ..BASE
+        }
+        .read();
+        let lint = rules.lint("handle_cycle").unwrap();
+        let selection = rules.select([lint.id()]);
+        let module = shadelog_naga::lower("test", &ir, selection.wanted()).unwrap();
+        let mut analysis = shadelog_rules::Analysis::new(&rules, &selection, module);
+        analysis.database_mut().record_costs();
+        assert_eq!(analysis.findings(lint).unwrap().len(), on_cycles);
+        analysis
+            .database()
+            .costs()
+            .map(|(_, cost)| cost.work)
+            .sum::<u64>()
+    };
+    // After a cycle of its own comes the hub. Its spokes lead back to it, or are cycles on both sides of it.
+    let star = |n: usize| {
+        let members = [vec![0], (2..n + 2).collect()]
+            .into_iter()
+            .chain(vec![vec![1]; n]);
+        steps(members.collect(), n + 2)
+    };
+    let bow = |n: usize| {
+        let spokes = (2..n + 2).map(|at| if at % 2 == 0 { vec![at] } else { vec![at, 1] });
+        let members = [vec![0], (2..n + 2).step_by(2).collect()]
+            .into_iter()
+            .chain(spokes);
+        steps(members.collect(), n + 1)
+    };
+    for [few, many] in [[500, 4000].map(star), [500, 4000].map(bow)] {
+        assert!(many < 16 * few, "{few} then {many}");
+    }
+}
+
+#[test]
 fn an_unused_array_does_not_keep_its_length_alive() {
     const LINKS: usize = 50;
     let each = |entry: &dyn Fn(usize) -> String| (0..LINKS).map(entry).collect::<String>();

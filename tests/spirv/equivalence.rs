@@ -1,8 +1,11 @@
 //! Which types are the same.
 
 use proptest::prelude::*;
+use shadelog_facts::Source;
+use shadelog_rules::Analysis;
+use shadelog_spirv::{Linker, Spirv};
 
-use crate::{PRELUDE, entities, link, seeded};
+use crate::{PRELUDE, RULES, entities, link, seeded};
 
 /// How the rules compare `%t` as two modules declare it: `None` if the two are equivalent.
 fn difference(here: &str, there: &str) -> Option<String> {
@@ -173,4 +176,27 @@ fn random_recursive_types_agree_with_bisimulation() {
         prop_assert_eq!(entities(&text, "duplicate_type"), expected);
         prop_assert_eq!(difference(&declare(&graph, 0), &declare(&graph, 1)).is_none(), same(0, 1));
     });
+}
+
+#[test]
+fn eight_times_the_modules_with_one_recursive_type_take_less_than_ten_times_the_steps() {
+    let ring = Vec::from_iter((0..5).map(|n| (n == 4, vec![(n + 1) % 5])));
+    let text = format!(
+        "{PRELUDE} %u32 = OpTypeInt 32 0 %f32 = OpTypeFloat 32 {}",
+        declare(&ring, 0)
+    );
+    let [few, many] = [20, 160].map(|copies| {
+        let read = |_| Spirv::from_text(Source::written("a", &text)).unwrap();
+        let (_, module) = Linker::new((0..copies).map(read).collect(), RULES.all_facts());
+        let mut analysis = Analysis::new(&RULES, &RULES.select_all(), module);
+        analysis.database_mut().record_costs();
+        let relation = RULES.built_in_relation("link_replacement").unwrap().id();
+        assert_eq!(analysis.rows(relation).unwrap().len(), 12 * (copies - 1));
+        analysis
+            .database()
+            .costs()
+            .map(|(_, cost)| cost.work)
+            .sum::<u64>()
+    });
+    assert!(many < 10 * few, "{few} then {many}");
 }

@@ -6,6 +6,7 @@ mod common;
 mod equivalence;
 mod facts;
 mod linking;
+mod model;
 mod reading;
 mod robustness;
 mod sources;

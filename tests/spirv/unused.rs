@@ -31,6 +31,9 @@ fn entities(text: &str, options: &str) -> String {
 #[test]
 fn by_default_only_the_roots_of_what_an_author_wrote() {
     assert_eq!(entities(COMPILED, ""), "%count %spare %outer");
+    let stripped = COMPILED.replace("OpSource GLSL 450", "");
+    let text = format!("; Generator: Google spiregg; 0\n{stripped}");
+    assert_eq!(entities(&text, ""), "%count %spare %outer");
 }
 
 #[test]

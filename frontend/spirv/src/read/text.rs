@@ -21,7 +21,13 @@ const MAX_ERRORS: usize = 10;
 pub fn assemble(source: Arc<Source>) -> Result<(Code, Text), Vec<InputError>> {
     let mut assembler = Assembler {
         source: &source,
-        code: Code::new([MAGIC_NUMBER, version(&source.text), 0, MAX_BOUND, 0]),
+        code: Code::new([
+            MAGIC_NUMBER,
+            version(&source.text),
+            generator(&source.text),
+            MAX_BOUND,
+            0,
+        ]),
         numbers: FxHashMap::default(),
         ids: Vec::new(),
         instructions: Vec::new(),
@@ -51,14 +57,27 @@ pub fn assemble(source: Arc<Source>) -> Result<(Code, Text), Vec<InputError>> {
     Ok((assembler.code, text))
 }
 
-/// The version word for the `; Version: 1.3` comment that `spirv-dis` writes; else 0.
-fn version(text: &str) -> u32 {
+/// The value of `field` in the comments that `spirv-dis` starts with, such as `; Version: 1.3`.
+fn header<'a>(text: &'a str, field: &str) -> Option<&'a str> {
     let lines = text.split(['\n', '\r']).map(str::trim);
     let mut comments = lines
         .filter(|line| !line.is_empty())
         .map_while(|line| line.strip_prefix(';'));
-    let minor = comments.find_map(|line| line.trim().strip_prefix("Version: 1.")?.parse().ok());
+    comments.find_map(|line| line.trim().strip_prefix(field)?.strip_prefix(": "))
+}
+
+/// The version word; 0 if the text states none.
+fn version(text: &str) -> u32 {
+    let minor = header(text, "Version").and_then(|it| it.strip_prefix("1.")?.parse().ok());
     minor.map_or(0, |minor| u32::from_be_bytes([0, 1, minor, 0]))
+}
+
+/// A generator word that says no more than whether some tool other than the assembler made the module.
+fn generator(text: &str) -> u32 {
+    let is_compiler = |tool: &str| !tool.contains("Assembler") && !tool.starts_with("Khronos;");
+    header(text, "Generator")
+        .filter(|tool| is_compiler(tool))
+        .map_or(0, |_| u32::MAX)
 }
 
 type Assembled<T> = Result<T, Box<InputError>>;
