@@ -9,6 +9,8 @@ mod common;
 mod configuration;
 mod docs;
 mod explain;
+mod fixes;
+mod fixes_in_sources;
 mod formats;
 mod inputs;
 mod kernels;
