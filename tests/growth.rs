@@ -12,8 +12,16 @@ impl shadelog_wgsl::Host for Alone {}
 
 /// A lint, a statement to repeat, and a declaration to repeat with it. `#` counts the copies.
 const SHAPES: [(&str, &str, &str); 7] = [
-    ("workgroup_race", "a[l] = l; _ = a[l + 1u];", ""),
-    ("workgroup_race", "a[half(l)] = l; workgroupBarrier();", ""),
+    (
+        "workgroup_race",
+        "a[l] = l; _ = a[l + 1u]; workgroupBarrier();",
+        "",
+    ),
+    (
+        "workgroup_race",
+        "w#[half(l)] = l;",
+        "var<workgroup> w#: array<u32, 2>;",
+    ),
     (
         "wrong_barrier",
         "a[l] = l; storageBarrier(); _ = a[l + 1u]; workgroupBarrier();",

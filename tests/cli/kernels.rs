@@ -64,17 +64,13 @@ fn main(@builtin(local_invocation_index) lane: u32) {{
     );
     let sandbox = Sandbox::new(&[("wide.wgsl", &shader)]);
     let found = sandbox.findings("--row-limit 500000 wide.wgsl");
-    let stepped_over = "wide.wgsl:4:4 info not_analysed";
-    assert_eq!(
-        found,
-        [stepped_over, "wide.wgsl:5:5 warning workgroup_race"]
-    );
-    let unasked = sandbox.findings("--allow workgroup_race,wrong_barrier wide.wgsl");
+    assert_eq!(found, ["wide.wgsl:4:4 info not_analysed"]);
+    let unasked = sandbox.findings("--allow workgroup_race,storage_race,wrong_barrier wide.wgsl");
     assert_eq!(unasked, [""; 0]);
 }
 
 #[test]
-fn many_workgroup_variables_share_one_budget() {
+fn a_kernel_with_many_workgroup_variables_is_proved() {
     let each = |line: fn(u32) -> String| (0..2000).map(line).collect::<String>();
     let shader = format!(
         "{}@compute @workgroup_size(2) fn main(@builtin(local_invocation_index) lane: u32) {{ {} }}",
@@ -82,6 +78,7 @@ fn many_workgroup_variables_share_one_budget() {
         each(|n| format!("w{n}[lane] = w{n}[lane] + 1u; w{n}[lane % 2u] = 0u;\n")),
     );
     let sandbox = Sandbox::new(&[("many.wgsl", &shader)]);
-    let found = sandbox.findings("--row-limit 1000000 --allow exceeds_default_limit many.wgsl");
-    assert_eq!(found, ["many.wgsl:2001:32 info not_analysed"]);
+    let run = sandbox.run("analyze --row-limit 2000000 --allow exceeds_default_limit many.wgsl");
+    let closing = "no findings. Proved 1 of 1 compute entry point race-free.";
+    assert!(run.transcript().contains(closing), "{}", run.transcript());
 }

@@ -47,6 +47,8 @@ fn broadcast(lane: u32) -> u32 {
     return workgroupUniformLoad(&chosen);
 }
 
+// These race, but lose no update that all invocations make.
+@diagnostic(off, shadelog.storage_race)
 @compute @workgroup_size(64)
 fn orderly(in: Inputs) {
     let lane = in.local.x;

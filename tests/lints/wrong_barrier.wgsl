@@ -29,3 +29,18 @@ fn nothing_shared(@builtin(local_invocation_index) lane: u32) {
     storageBarrier();
     data[lane] = cells[lane];
 }
+
+@compute @workgroup_size(64)
+fn workgroup_only(@builtin(local_invocation_index) lane: u32) {
+    data[lane] = lane;
+    workgroupBarrier(); // expect: wrong_barrier
+    data[64u + lane] = data[63u - lane];
+}
+
+@compute @workgroup_size(64)
+fn between_rounds(@builtin(local_invocation_index) lane: u32) {
+    for (var half = 32u; half > 0u; half /= 2u) {
+        if lane < half { data[lane] += data[lane + half]; }
+        workgroupBarrier(); // expect: wrong_barrier
+    }
+}

@@ -2,6 +2,7 @@
 //! It goes on after every fault, and gives a program together with what is wrong with it.
 
 pub(crate) mod access;
+pub(crate) mod assumptions;
 pub(crate) mod attributes;
 pub(crate) mod builtins;
 mod calls;

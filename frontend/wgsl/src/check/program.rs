@@ -5,6 +5,7 @@ use std::ops::Range;
 use shadelog_facts::{Access, InputError, Space, Stage, Suppression, Symbol};
 use shadelog_flow::Behaviors;
 
+use super::assumptions::Assumed;
 use super::builtins::Effect;
 use super::constants::{ValueId, Values};
 use super::misfit::Misfit;
@@ -50,6 +51,9 @@ pub(crate) struct Program {
     /// The root of each store and pointer argument, in the order of the text.
     pub assigned: Vec<VarId>,
     pub suppressions: Vec<Suppression>,
+    /// The condition of each `// shadelog: assume(…)`, and all their parts.
+    pub assumptions: Vec<Id<Assumed>>,
+    pub assumed: Arena<Assumed>,
     /// Each type that is written, with what it names.
     pub specifiers: Vec<(ExprId, TypeId)>,
     /// Each written array or buffer type that has an integer for its length, with that length.

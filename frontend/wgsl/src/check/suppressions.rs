@@ -35,7 +35,9 @@ impl Checker<'_> {
     pub(super) fn suppress_lines(&mut self, comments: &[Span]) {
         let mut next_line = Span::default();
         for &comment in comments {
-            self.suppress_line(comment, &mut next_line);
+            if !self.assume(comment) {
+                self.suppress_line(comment, &mut next_line);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! From a checked program to facts.
 
+mod assumptions;
 mod attributes;
 mod declarations;
 mod dependence;
@@ -37,6 +38,7 @@ pub(crate) fn lower(mut program: Program, mut facts: Facts) -> Result<Module, In
     writer.written_types(&type_names);
     writer.declarations();
     writer.gaps();
+    writer.assumptions();
     writer.statements();
     writer.expressions();
     writer.typing(&type_names);

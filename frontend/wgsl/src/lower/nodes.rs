@@ -4,6 +4,7 @@ use shadelog_facts as facts;
 use shadelog_facts::{Facts, Node};
 
 use crate::arena::Id;
+use crate::check::assumptions::Assumed;
 use crate::check::program::{Declared, Program};
 use crate::check::types::{Field, Type};
 use crate::syntax::ast::{Alias, Attribute, Decl, Expr, Function, Stmt, Var};
@@ -55,6 +56,7 @@ nodes! {
     var: Var(Var) => facts::Variable, facts::Variable, ast.vars;
     stmt: Stmt(Stmt) => facts::Stmt, facts::Stmt, ast.stmts;
     expr: Expr(Expr) => facts::Expr, facts::Expr, ast.exprs;
+    assumed: Assumed(Assumed) => Node, Node::from, assumed;
     end: ClosingBrace(Function) => Node, Node::from, ast.functions;
 }
 

@@ -40,6 +40,7 @@ impl Places {
                 let end = ast.stmts[ast.functions[id].body].span.end;
                 Span::new(end - 1, end)
             }
+            Thing::Assumed(id) => self.program.assumed[id].span,
             Thing::Alias(id) => ast.aliases[id].ident.span,
             Thing::Attribute(id) => ast.attributes[id].span,
             Thing::Field(id) => ast.members[types.fields[id].decl?].ident.span,
