@@ -90,11 +90,20 @@ pub fn open_module(
     terminal::aside(&explainer.notices);
     // The findings of a line may be those of the whole project.
     if let (Topic::Findings, Some(line)) = (topic, line)
-        && explainer.findings_at(line, None, None)?.is_empty()
-        && let Some(project) = Explainer::of_project(workspace, &subject, &ruleset)
+        && let Some(mut project) = Explainer::of_project(workspace, &subject, &ruleset)
+        && let Some(fact) = project.findings_at(line, None, None)?.first()
     {
         terminal::aside(&project.notices);
-        explainer = project;
+        let lint = project.program().relation(fact.relation).name();
+        match explainer.findings_at(line, None, None)?.is_empty() {
+            true => explainer = project,
+            false => terminal::eprint(|out| {
+                writeln!(
+                    out,
+                    "The line also has a finding of `{lint}`, which sees the whole project: name it as a fact."
+                )
+            }),
+        }
     }
     ask(&mut explainer)
 }

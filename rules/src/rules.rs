@@ -57,11 +57,6 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Whether `relation` is among what is computed.
-    pub fn reads(&self, relation: RelationId) -> bool {
-        self.read[relation.index()]
-    }
-
     /// The facts that a front end must state.
     pub fn wanted(&self) -> Wanted<'_> {
         // The schema's relations are the first to be declared.
@@ -221,8 +216,7 @@ impl Rules {
 
     /// What it takes to run `lints` with their tallies and fixes, and to name the functions around their findings.
     pub fn select_lints<'r>(&self, lints: impl Iterator<Item = Lint<'r>>) -> Selection {
-        use shadelog_facts::Relation::{Function, InFunction};
-        let functions = [InFunction, Function].map(|relation| self.id_of(relation));
+        let functions = self.of_functions();
         let with_tallies = |lint: Lint<'r>| {
             let tallied = self
                 .tallies(lint)
@@ -238,6 +232,17 @@ impl Rules {
             .flat_map(with_tallies)
             .chain(functions);
         self.select(goals.chain(remedies.map(|it| it.relation.id())))
+    }
+
+    /// The same, without their fixes and tallies.
+    pub fn select_findings<'r>(&self, lints: impl Iterator<Item = Lint<'r>>) -> Selection {
+        self.select(lints.map(Lint::id).chain(self.of_functions()))
+    }
+
+    /// The facts that name the function around a finding.
+    fn of_functions(&self) -> [RelationId; 2] {
+        use shadelog_facts::Relation::{Function, InFunction};
+        [InFunction, Function].map(|relation| self.id_of(relation))
     }
 
     /// What it takes to compute every relation.

@@ -70,7 +70,8 @@ fn plain(summary: Relation) -> Option<Diagnostic> {
     Some(error.help("derive its rows in another relation, and copy them to the summary"))
 }
 
-fn reads_only_summaries(lint: Relation) -> Option<Diagnostic> {
+/// The error if `lint`, or a query of a project, reads the facts of a module.
+pub fn reads_only_summaries(lint: Relation) -> Option<Diagnostic> {
     // The schema is the first source.
     let is_fact = |relation: Relation| relation.span().file == 0;
     let is_local = |it: Relation| !is_summary(it) && it.layer() != lint.layer();

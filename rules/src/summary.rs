@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use shadelog_datalog::{Parcel, RelationId, Type};
+use shadelog_datalog::{Parcel, Relation, RelationId, Type};
 use shadelog_facts::{Facts, InputError, Location, Module, Node, Origin, Suppression};
 
-use crate::{Analysis, Lint, Rules, Selection, contract, scopes};
+use crate::{Analysis, Lint, Places, Rules, Selection, contract, scopes};
 
 /// The rows of one module's `@[summary]` relations, which outlive its other rows.
 pub struct Summary {
@@ -50,9 +50,38 @@ impl Origin for Landmarks {
 }
 
 impl Rules {
-    /// The summaries that `lints` read.
-    pub fn summaries<'r>(&self, lints: impl Iterator<Item = Lint<'r>>) -> Vec<RelationId> {
-        let read = lints.flat_map(|lint| scopes::reads(lint.relation(), scopes::is_summary));
+    /// The summaries that `asked` reads, if it is or reads a lint of the project, or a relation
+    /// between that and its summaries. Then it is an error for it to read anything else of a module.
+    pub fn summaries_for_project(
+        &self,
+        asked: RelationId,
+    ) -> Result<Option<Vec<RelationId>>, Box<InputError>> {
+        let asked = self.program().relation(asked);
+        let below = |it| {
+            scopes::reads(it, scopes::is_summary)
+                .into_iter()
+                .map(|(it, _)| it)
+        };
+        let lints = self
+            .lints()
+            .filter(|it| it.sees_project())
+            .map(Lint::relation);
+        let parts = lints.flat_map(|lint| below(lint).chain([lint]));
+        let mut parts =
+            parts.filter(|&it| !scopes::is_summary(it) && below(it).any(scopes::is_summary));
+        let read = Vec::from_iter(below(asked).chain([asked]).map(Relation::id));
+        if !parts.any(|it| read.contains(&it.id())) {
+            return Ok(None);
+        }
+        match scopes::reads_only_summaries(asked) {
+            Some(error) => Err(Places::new(self.program().sources()).error(error).into()),
+            None => Ok(Some(self.summaries([asked].into_iter()))),
+        }
+    }
+
+    /// The summaries that `readers` read.
+    pub fn summaries<'r>(&self, readers: impl Iterator<Item = Relation<'r>>) -> Vec<RelationId> {
+        let read = readers.flat_map(|it| scopes::reads(it, scopes::is_summary));
         let summaries = read.filter(|&(it, _)| scopes::is_summary(it));
         let mut summaries = Vec::from_iter(summaries.map(|(it, _)| it.id()));
         summaries.sort_unstable();

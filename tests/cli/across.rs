@@ -139,6 +139,7 @@ fn what_two_modules_import_is_one_node() {
 #[test]
 fn explain_and_query_reach_across() {
     let sandbox = project("", &[]);
+    sandbox.write("a.wgsl", in_group(0) + "@fragment fn paint() {}");
     for asked in ["--line 1 --allow unused_binding", "moved(1:36,_)"] {
         let proof = sandbox.run(&format!("explain a.wgsl {asked}")).stdout;
         assert!(
@@ -146,8 +147,36 @@ fn explain_and_query_reach_across() {
             "{proof}"
         );
     }
+    assert!(
+        sandbox
+            .run("explain a.wgsl --line 1")
+            .stderr
+            .contains("also has a finding of `moved`")
+    );
+    let why_not = sandbox.run("explain a.wgsl moved(1:36,7)").stdout;
+    assert!(
+        why_not.contains("input:\n  slot(_, ") && !why_not.contains("binding("),
+        "{why_not}"
+    );
+    let mixed = sandbox.run("query a.wgsl moved(v,_),global(v)");
+    assert!(
+        mixed.status == 2 && mixed.stderr.contains("`global` is about one module"),
+        "{}",
+        mixed.stderr
+    );
     let rows = sandbox.run("query a.wgsl moved(_,h) --format tsv").stdout;
     assert_eq!(rows, "0\n1\n");
+    let helper =
+        ".decl used(g: number) used(g) :- slot(_, _, g). moved(v, 9) :- slot(v, _, _), used(9).";
+    sandbox.write("moved.dl", format!("{MOVED}{helper}"));
+    assert_eq!(
+        sandbox.run("query a.wgsl used(g) --format tsv").stdout,
+        rows
+    );
+    assert_eq!(
+        sandbox.run("query a.wgsl slot(_,_,g) --format tsv").stdout,
+        "0\n"
+    );
 }
 
 #[test]

@@ -57,11 +57,13 @@ pub(super) fn of_analysis<'r>(
                 analysis.database_mut().set_row_limit(job.row_limit);
             }
         }
-        for tally in ruleset.rules.tallies(lint) {
+        for tally in ruleset.rules.tallies(lint).filter(|_| !ruleset.is_bare) {
             job.tallies.add(tally, &mut analysis, job.file);
         }
     }
-    stops.extend(add_fixes(job, &mut analysis, &nodes, &mut found));
+    if !ruleset.is_bare {
+        stops.extend(add_fixes(job, &mut analysis, &nodes, &mut found));
+    }
     timings.charge_rules(analysis.database());
     for (diagnostic, function) in found.iter_mut().zip(analysis.functions_around(&nodes)) {
         diagnostic.function = function.map(str::to_owned);

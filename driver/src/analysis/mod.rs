@@ -14,6 +14,7 @@ mod timings;
 
 pub use batch::{Batch, Run, load_rules, merge};
 pub use linking::{Link, Product};
+pub(crate) use subject::Aim;
 pub use subject::Subject;
 pub use tallies::Tallies;
 pub use timings::{Phase, Timings};

@@ -27,8 +27,19 @@ pub struct Subject<'a> {
     pub document: Document,
     /// What its analyses have counted.
     pub(super) tallies: Tallies,
-    /// Whether all that can veto a fix is wanted, whatever its level.
-    pub(crate) checks_fixes: bool,
+    /// What its diagnostics are for.
+    pub(crate) aim: Aim,
+}
+
+/// What a subject's diagnostics are for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Aim {
+    /// A report, which has all that the enabled lints give.
+    Report,
+    /// The check of a fix, which takes all that can veto it, whatever its level.
+    CheckFix,
+    /// The answer to a keystroke, which needs no fixes and no tallies.
+    Keystroke,
 }
 
 impl<'a> Subject<'a> {
@@ -56,7 +67,7 @@ impl<'a> Subject<'a> {
             file,
             document,
             tallies: Tallies::default(),
-            checks_fixes: false,
+            aim: Aim::Report,
         }
     }
 
@@ -69,7 +80,7 @@ impl<'a> Subject<'a> {
         if let Document::Host(_, strings) = &self.document {
             found.extend(strings.skipped.iter().cloned().map(Diagnostic::skipped));
         }
-        if !self.checks_fixes {
+        if self.aim != Aim::CheckFix {
             self.workspace.settle(&self.project, &mut found);
         }
         found
@@ -186,10 +197,7 @@ impl<'a> Subject<'a> {
         timings: &Timings,
     ) -> Result<Vec<Diagnostic>, Failure> {
         let job = Job {
-            ruleset: match self.checks_fixes {
-                true => self.workspace.ruleset_for_fixes(&self.project)?,
-                false => self.workspace.ruleset(&self.project)?,
-            },
+            ruleset: self.workspace.ruleset_for(&self.project, self.aim)?,
             file: self.document.name(),
             row_limit: self.workspace.options.row_limit,
             detail,

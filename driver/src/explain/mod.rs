@@ -10,7 +10,7 @@ use shadelog_datalog::{
     Database, Fact, Layer, Level, Pattern, Program, Relation, RelationId, Source, Stopped,
 };
 use shadelog_facts::Node;
-use shadelog_rules::{Analysis, Lint, Places, Rules, Selection};
+use shadelog_rules::{Analysis, Places, Rules, Selection};
 
 use self::places::{Asked, Choice};
 use crate::analysis::across::Whole;
@@ -87,20 +87,21 @@ impl<'a> Topic<'a> {
         }
     }
 
-    fn select(self, ruleset: &Ruleset) -> Selection {
+    /// What must be computed, and the one relation that is asked about, if there is one.
+    fn select(self, ruleset: &Ruleset) -> (Selection, Option<RelationId>) {
         let rules = &ruleset.rules;
-        match self {
-            Self::Findings => (*ruleset.selection).clone(),
+        let (relation, needs) = match self {
+            Self::Findings => return ((*ruleset.selection).clone(), None),
+            Self::Everything => return (rules.select_all(), None),
+            Self::Query(_) => (rules.program().query().map(Relation::id), Vec::new()),
             Self::Fact(fact) => {
                 // A fact that cannot be read selects nothing, and is refused when it is asked.
                 let asked = Asked::new(fact);
                 let pattern = Pattern::parse(&asked.blanked, &mut Database::new(rules.program()));
-                let relation = pattern.ok().map(|it| it.relation);
-                rules.select(relation.into_iter().chain(asked.needs(rules)))
+                (pattern.ok().map(|it| it.relation), asked.needs(rules))
             }
-            Self::Query(_) => rules.select(rules.program().query().map(Relation::id)),
-            Self::Everything => rules.select_all(),
-        }
+        };
+        (rules.select(relation.into_iter().chain(needs)), relation)
     }
 }
 
@@ -119,11 +120,15 @@ impl<'r> Explainer<'r> {
         topic: Topic,
         line: Option<usize>,
     ) -> Result<Self, Failure> {
-        let selection = topic.select(ruleset);
-        let is_asked = |lint: &Lint| lint.sees_project() && selection.reads(lint.id());
-        if !matches!(topic, Topic::Everything)
-            && let Some(across) = Across::of(&ruleset.rules, ruleset.rules.lints().filter(is_asked))
+        let (selection, asked) = topic.select(ruleset);
+        if let Some(asked) = asked
+            && let Some(summaries) = ruleset.rules.summaries_for_project(asked).transpose()
         {
+            let summaries = summaries.map_err(|error| Failure::refusal("", vec![*error]))?;
+            let across = Across {
+                selection,
+                summaries,
+            };
             return Ok(Self::of_summaries(workspace, subject, ruleset, &across));
         }
         let mut notices = Vec::new();

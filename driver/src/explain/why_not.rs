@@ -2,9 +2,9 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use shadelog_datalog::{self as datalog, Layer, Pattern, Relation, Span};
+use shadelog_datalog::{self as datalog, Layer, Pattern, Relation, RelationId, Span};
 
-use super::{Explainer, Role, RuleLine};
+use super::{Explainer, Role, Rows, RuleLine};
 use crate::outcome::Failure;
 
 /// The facts that are followed at most. Rules that count can ask for new ones without end.
@@ -82,7 +82,7 @@ impl<'r> WhyNot<'r> {
         while let Some((pattern, level)) = queue.pop_front() {
             let relation = explainer.program().relation(pattern.relation);
             let fact = explainer.words_for(&pattern);
-            if is_given(relation) {
+            if explainer.is_given(relation.id()) {
                 missing.push(fact.clone());
                 if level > 0 {
                     continue;
@@ -140,10 +140,6 @@ fn progress(attempt: &datalog::Attempt) -> usize {
     attempt.held.len() + usize::from(attempt.failed.is_some())
 }
 
-fn is_given(relation: Relation) -> bool {
-    relation.rules().next().is_none()
-}
-
 impl<'r> Attempt<'r> {
     fn of(explainer: &mut Explainer<'r>, attempt: &datalog::Attempt) -> Self {
         let program = explainer.program();
@@ -158,12 +154,10 @@ impl<'r> Attempt<'r> {
         });
         let variables = variables.collect();
         let obstacle = attempt.obstacle.as_ref().map(|obstacle| match obstacle {
-            datalog::Obstacle::Absent(needed) => {
-                match is_given(program.relation(needed.relation)) {
-                    true => (Obstacle::Missing, explainer.words_for(needed)),
-                    false => (Obstacle::Underived, explainer.words_for(needed)),
-                }
-            }
+            datalog::Obstacle::Absent(needed) => match explainer.is_given(needed.relation) {
+                true => (Obstacle::Missing, explainer.words_for(needed)),
+                false => (Obstacle::Underived, explainer.words_for(needed)),
+            },
             &datalog::Obstacle::Present(fact) => {
                 let cells = explainer
                     .database()
@@ -210,7 +204,23 @@ impl Explainer<'_> {
     }
 
     fn attempts(&mut self, pattern: &Pattern) -> Result<Vec<datalog::Attempt>, Failure> {
-        self.evaluate(|database| database.why_not(pattern))
+        match self.is_given(pattern.relation) {
+            true => Ok(Vec::new()),
+            false => self.evaluate(|database| database.why_not(pattern)),
+        }
+    }
+
+    /// Whether no rule gives `relation` its rows here. A project is given those of summaries.
+    fn is_given(&self, relation: RelationId) -> bool {
+        let relation = self.program().relation(relation);
+        let is_across = matches!(
+            self.rows,
+            Rows::Module {
+                is_across: true,
+                ..
+            }
+        );
+        relation.rules().next().is_none() || (is_across && relation.annotation("summary").is_some())
     }
 
     /// While `obstacle` is internal to the library, puts that of its best rule in its place.
@@ -218,7 +228,7 @@ impl Explainer<'_> {
         let mut seen = HashSet::new();
         while let Some(datalog::Obstacle::Absent(needed)) = obstacle.clone()
             && self.role(needed.relation) == Role::Internal
-            && !is_given(self.program().relation(needed.relation))
+            && !self.is_given(needed.relation)
             && *left > 0
         {
             *left -= 1;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shadelog_facts::{Fix, Safety, Source};
 
 use super::rounds::{Candidate, Fixed, State, to_fixpoint};
-use crate::analysis::{Subject, Timings, merge};
+use crate::analysis::{Aim, Subject, Timings, merge};
 use crate::baseline::Baseline;
 use crate::diagnostic::Diagnostic;
 use crate::files::RealPath;
@@ -111,7 +111,7 @@ impl Workspace {
 
 impl Subject<'_> {
     fn findings_to_check(mut self) -> Vec<Diagnostic> {
-        self.checks_fixes = true;
+        self.aim = Aim::CheckFix;
         let mut found = self.diagnostics(None, &Timings::default());
         if let Ok(ruleset) = self.workspace.ruleset(&self.project) {
             let enabled = Vec::from_iter(ruleset.enabled().map(|(lint, _)| lint.name()));

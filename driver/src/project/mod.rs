@@ -29,6 +29,7 @@ use shadelog_source::{Mapped, Skipped};
 use self::config::Config;
 use self::manifest::Manifest;
 use self::ruleset::Rulesets;
+use crate::analysis::Aim;
 use crate::diagnostic::{Diagnostic, NOT_ANALYSED};
 use crate::files::{FileSystem, Files, RealPath};
 use crate::input::{Form, Input};
@@ -81,6 +82,7 @@ pub struct Project {
     pub(crate) config: Config,
     ruleset: OnceLock<Result<Arc<Ruleset>, Failure>>,
     ruleset_for_fixes: OnceLock<Ruleset>,
+    bare_ruleset: OnceLock<Ruleset>,
 }
 
 impl Project {
@@ -160,15 +162,20 @@ impl Workspace {
         loaded.as_deref().map_err(Failure::clone)
     }
 
-    /// The same, with every lint on that can veto a fix.
-    pub(crate) fn ruleset_for_fixes<'a>(
+    /// The same, as they serve `aim`.
+    pub(crate) fn ruleset_for<'a>(
         &self,
         project: &'a Project,
+        aim: Aim,
     ) -> Result<&'a Ruleset, Failure> {
         let usual = self.ruleset(project)?;
-        Ok(project
-            .ruleset_for_fixes
-            .get_or_init(|| usual.with_vetoes()))
+        Ok(match aim {
+            Aim::Report => usual,
+            Aim::CheckFix => project
+                .ruleset_for_fixes
+                .get_or_init(|| usual.with_vetoes()),
+            Aim::Keystroke => project.bare_ruleset.get_or_init(|| usual.bare()),
+        })
     }
 
     /// Whether `finding` does not count, as it lies in a file that others import.

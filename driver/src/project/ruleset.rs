@@ -30,12 +30,14 @@ pub struct Ruleset {
     /// What the enabled lints of the whole project need, if there are any.
     pub(crate) across: Option<Across>,
     pub(crate) unknown_lint: Level,
+    /// Whether the lints go without their fixes and tallies.
+    pub(crate) is_bare: bool,
     /// The level of each lint in a module, in order.
     levels: Vec<Level>,
-    /// The names of the lints that the user asked for.
-    requested: Vec<String>,
     /// The same for the project as a whole, where the others are off.
     project_levels: Vec<Level>,
+    /// The names of the lints that the user asked for.
+    requested: Vec<String>,
 }
 
 /// What some lints of the whole project need of each module.
@@ -51,7 +53,7 @@ impl Across {
         let lints: Vec<_> = lints.collect();
         (!lints.is_empty()).then(|| Self {
             selection: rules.select(lints.iter().map(|lint| lint.id())),
-            summaries: rules.summaries(lints.into_iter()),
+            summaries: rules.summaries(lints.into_iter().map(Lint::relation)),
         })
     }
 }
@@ -111,6 +113,7 @@ impl Rulesets {
             requested: requested.map(|&name| name.to_owned()).collect(),
             selection: self.selections.get(&(sources, levels.clone()), select),
             unknown_lint: level(UNKNOWN_LINT, true),
+            is_bare: false,
             rules: Arc::clone(&rules),
             warnings,
             levels,
@@ -163,6 +166,16 @@ impl Ruleset {
         Self {
             selection: Arc::new(self.rules.select_lints(lints)),
             levels,
+            ..self.clone()
+        }
+    }
+
+    /// The same lints, without their fixes and tallies.
+    pub(super) fn bare(&self) -> Self {
+        let lints = self.enabled().map(|(lint, _)| lint);
+        Self {
+            selection: Arc::new(self.rules.select_findings(lints)),
+            is_bare: true,
             ..self.clone()
         }
     }

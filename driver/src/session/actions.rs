@@ -1,8 +1,10 @@
 //! What an editor can offer to do about the findings at a place.
 
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Job, Session};
+use super::Session;
 use crate::analysis::{Subject, Timings};
 use crate::diagnostic::{Diagnostic, Place};
 use crate::fix::{self, Edit, Safety};
@@ -45,20 +47,31 @@ impl Session {
             let at = finding.place.location();
             at.is_some_and(|at| at.span.start <= span.end && span.start <= at.span.end)
         };
-        let by_job = self.findings.get(&file).into_iter().flatten();
-        let found = by_job.flat_map(|(job, found)| found.iter().map(move |it| (job, it)));
-        let mut found = Vec::from_iter(found.filter(|(_, it)| touches(it)));
-        found.sort_by_key(|(_, it)| it.key());
-        found.dedup_by_key(|(_, it)| it.key());
+        let found = self
+            .findings
+            .get(&file)
+            .into_iter()
+            .flat_map(BTreeMap::values);
+        let mut found = Vec::from_iter(found.flatten().filter(|it| touches(it)));
+        found.sort_by_key(|it| it.key());
+        found.dedup_by_key(|it| it.key());
         let Ok((subject, _)) = self.subject(name) else {
             return Vec::new();
         };
         let (mut actions, mut allowances) = (Vec::new(), Vec::new());
-        for (job, finding) in found.into_iter().take(FINDINGS) {
-            // What another shader finds in this one may not hold for all that import it.
-            if *job == Job::File(file.clone()) {
-                actions.extend(fixes(&subject, finding));
-            }
+        // A keystroke's findings lack their fixes. Nor are any offered for what only another shader
+        // finds in this one, as they may not suit all that import it.
+        let own = LazyCell::new(|| subject.diagnostics(None, &Timings::default()));
+        for finding in found.into_iter().take(FINDINGS) {
+            let same = own.iter().find(|it| it.key() == finding.key());
+            let fixes = same.iter().flat_map(|it| &it.fixes);
+            let confirmed = fixes.filter(|fix| subject.confirms(finding, fix));
+            actions.extend(confirmed.map(|fix| Action {
+                title: fix.title.clone(),
+                purpose: Purpose::Fix(fix.safety),
+                finding: finding.clone(),
+                edits: fix.edits.clone(),
+            }));
             allowances.extend(self.allowance(&subject, finding));
         }
         for allowance in allowances {
@@ -127,17 +140,4 @@ impl Session {
             edits,
         })
     }
-}
-
-fn fixes<'a>(subject: &'a Subject, finding: &'a Diagnostic) -> impl Iterator<Item = Action> {
-    let confirmed = finding
-        .fixes
-        .iter()
-        .filter(|fix| subject.confirms(finding, fix));
-    confirmed.map(|fix| Action {
-        title: fix.title.clone(),
-        purpose: Purpose::Fix(fix.safety),
-        finding: finding.clone(),
-        edits: fix.edits.clone(),
-    })
 }

@@ -19,7 +19,7 @@ use shadelog_rules::Detail;
 pub use self::actions::{Action, Purpose};
 pub use self::hover::{Hover, Uniformity};
 use self::projects::Projects;
-use crate::analysis::{Subject, Timings, merge};
+use crate::analysis::{Aim, Subject, Timings, merge};
 use crate::baseline::Baseline;
 use crate::diagnostic::{Diagnostic, INVALID_INPUT, Note, Place};
 use crate::files::RealPath;
@@ -228,7 +228,8 @@ impl Session {
     }
 
     fn analyse(&self, name: &str) -> Result<Vec<Diagnostic>, Failure> {
-        let (subject, _) = self.subject(name)?;
+        let (mut subject, _) = self.subject(name)?;
+        subject.aim = Aim::Keystroke;
         let found = subject.diagnostics(Some(DETAIL), &Timings::default());
         let mut found = self.less_baseline(&subject.project, found)?;
         if let Ok(ruleset) = self.workspace.ruleset(&subject.project) {
