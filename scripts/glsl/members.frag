@@ -5,14 +5,13 @@ layout(location = 0) out vec4 color;
 layout(binding = 0) uniform sampler2D tex;
 
 struct Inputs { vec2 uv; int material; };
-float threshold = 0.5;
 
 vec4 shade(Inputs given) {
     vec4 sum = vec4(0);
-    if (given.material > threshold) {
+    if (given.material == 1) {
         sum += texture(tex, given.uv); // peer: the member is flat
     }
-    if (given.uv.x > threshold) {
+    if (given.uv.x > 0.5) {
         sum += texture(tex, given.uv * 2); // expect: derivative_uniformity
     }
     return sum;
