@@ -74,6 +74,8 @@ pub struct CompiledFrom {
     pub line: usize,
     /// In characters, from 1.
     pub column: usize,
+    /// Whether the file is another than that of the entry point, and so may serve other shaders too.
+    pub is_included: bool,
     /// The stretch of that line, if the module holds the text or the file was found.
     pub text: Option<Location>,
 }

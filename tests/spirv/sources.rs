@@ -168,3 +168,16 @@ fn a_baseline_knows_a_finding_by_its_source_or_by_its_instruction() {
         ["a.frag:3:37"]
     );
 }
+
+#[test]
+fn what_an_included_file_declares_may_be_used_by_other_shaders() {
+    let header =
+        "%header = OpString \"common.glsl\" OpSource GLSL 450 %header \"uniform sampler spare;\"";
+    let text = with_lines("a.frag", &format!("\"void main() {{}}\" {header}"));
+    let sandbox = Sandbox::new(&[(
+        "a.spvasm",
+        &text.replace("%main =", "OpLine %path 1 0 %main ="),
+    )]);
+    let is_reported = |options| places(&sandbox, options).contains(&"common.glsl:1:17".to_owned());
+    assert!(!is_reported("a.spvasm") && is_reported("a.spvasm --enable unused_global"));
+}

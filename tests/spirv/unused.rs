@@ -8,7 +8,9 @@ use crate::common::Sandbox;
 const COMPILED: &str = r#"
     OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main "main"
     OpSource GLSL 450 OpName %Light "Light" OpName %counter "counter.var.lights" OpDecorate %count SpecId 0
+    OpExecutionModeId %main LocalSizeId %size %size %size OpDecorate %size SpecId 1 OpDecorate %copy SpecId 1
     %void = OpTypeVoid %action = OpTypeFunction %void %f32 = OpTypeFloat 32 %u32 = OpTypeInt 32 0
+    %size = OpSpecConstant %u32 1 %copy = OpSpecConstant %u32 1
     %count = OpSpecConstant %u32 4 %twice = OpSpecConstantOp %u32 IAdd %count %count
     %row = OpTypeArray %f32 %twice %Light = OpTypeStruct %row %signature = OpTypeFunction %void %Light
     %image = OpTypeImage %f32 2D 0 0 0 1 Unknown %sampled = OpTypeSampledImage %image

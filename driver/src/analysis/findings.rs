@@ -68,6 +68,13 @@ pub(super) fn of_analysis<'r>(
     for (diagnostic, function) in found.iter_mut().zip(analysis.functions_around(&nodes)) {
         diagnostic.function = function.map(str::to_owned);
     }
+    found.retain(|it| {
+        let is_included = it
+            .place
+            .compiled_from()
+            .is_some_and(|from| from.is_included);
+        !(is_included && it.skips_libraries()) || ruleset.is_requested(&it.rule)
+    });
     let module = analysis.module();
     let mut found = suppress::apply(&module.suppressions, found, ruleset);
     found.extend(Failure::refusal(job.file, module.errors.clone()).0);

@@ -192,6 +192,11 @@ impl Ruleset {
         }
     }
 
+    /// Whether the user asked for `lint`, by its name or with `all`.
+    pub(crate) fn is_requested(&self, lint: &str) -> bool {
+        self.requested.iter().any(|name| name == lint)
+    }
+
     /// The names of all lints, whether or not they run.
     pub fn lint_names(&self) -> Vec<&str> {
         lint_names(&self.rules)

@@ -22,6 +22,8 @@ pub trait SourceFiles: Send + Sync {
 
 pub struct Sources {
     records: Records,
+    /// The file of the first entry point.
+    main: Option<Id>,
     /// By the `OpString` of the path: the place among the records' files, and what was made of it.
     files: FxHashMap<Id, (Option<usize>, OnceLock<File>)>,
     /// For each name at file scope, the first file that has it.
@@ -43,7 +45,9 @@ impl Sources {
             .collect();
         let paths = spirv.all(Op::String).map(Instruction::result);
         let files = paths.map(|id| (id, (held.get(&id).copied(), OnceLock::new())));
+        let entry = spirv.all(Op::EntryPoint).next().and_then(|it| it.input(1));
         Self {
+            main: entry.and_then(|it| Some(records.of(spirv, it)?.file)),
             files: files.collect(),
             records,
             homes: OnceLock::new(),
@@ -79,6 +83,8 @@ impl Sources {
         let (column, text) = stretch.unzip();
         Some(CompiledFrom {
             file: file.name.clone(),
+            is_included: (self.main.and_then(|id| self.file(spirv, id)))
+                .is_some_and(|it| it.name != file.name),
             line: record.line as usize,
             column: column.unwrap_or(record.column.max(1) as usize),
             text,
