@@ -130,7 +130,9 @@ impl<'r> Analysis<'r> {
     pub fn functions_around(&self, nodes: &[Node]) -> Vec<Option<&str>> {
         let second_of = |relation, firsts: FxHashSet<u32>| -> FxHashMap<u32, u32> {
             let rows = self.database.rows(self.rules.id_of(relation));
-            let asked = rows.filter(|row| firsts.contains(&row[0]));
+            let bounds = firsts.iter().min().zip(firsts.iter().max());
+            let near = bounds.map_or(0..0, |(&least, &most)| least..most.saturating_add(1));
+            let asked = rows.filter(|row| near.contains(&row[0]) && firsts.contains(&row[0]));
             asked.map(|row| (row[0], row[1])).collect()
         };
         if nodes.is_empty() {

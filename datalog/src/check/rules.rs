@@ -284,6 +284,7 @@ impl<'s> Checker<'s> {
             written: clause.written as u32,
             variables: data.variables.add(variables),
             annotations: data.annotations.add(annotations),
+            needs: Default::default(),
             gates: List::default(),
             consults: List::default(),
             plan: List::default(),

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use rustc_hash::FxHashMap;
 
-use crate::program::{Data, List, Literal, LiteralKind, RelationId, RuleId, Stratum};
+use crate::program::{Data, Inputs, List, Literal, LiteralKind, RelationId, RuleId, Stratum};
 use crate::{Diagnostic, Layer, Program, Span};
 
 /// Each costs a search of its stratum.
@@ -136,8 +136,12 @@ fn add_stratum(data: &mut Data, members: &[RelationId], edges: &[Vec<Edge>]) {
                 data.relation_ids.add(chosen.map(|edge| edge.to))
             };
             let (gates, consults) = (lower(true), lower(false));
+            let needs = data.relation_ids[gates]
+                .iter()
+                .map(|&gate| needs_of(data, gate));
+            let needs = needs.fold(Inputs::default(), Inputs::union);
             let stored = &mut data.rules.edit()[rule.index()];
-            (stored.gates, stored.consults) = (gates, consults);
+            (stored.needs, stored.gates, stored.consults) = (needs, gates, consults);
             let asked = data.annotations[stored.annotations]
                 .iter()
                 .flat_map(|a| &data.literals[a.asked]);
@@ -157,15 +161,28 @@ fn add_stratum(data: &mut Data, members: &[RelationId], edges: &[Vec<Edge>]) {
     let (base, recursive) = (data.rule_ids.add(base), data.rule_ids.add(recursive));
     let constant = is_constant(data, members, edges).into();
     let has_facts = |member: &RelationId| !data.relations[member.0].facts.is_empty();
-    let states_facts = members.iter().any(has_facts).into();
+    let states_facts = members.iter().any(has_facts);
+    let needs = data.rule_ids[base]
+        .iter()
+        .map(|rule| data.rules[rule.0].needs);
+    let needs = needs.reduce(Inputs::intersection).filter(|_| !states_facts);
     data.strata.add([Stratum {
         relations,
         base,
         recursive,
         constant,
-        states_facts,
+        states_facts: states_facts.into(),
+        needs: needs.unwrap_or_default(),
         demand: Default::default(),
     }]);
+}
+
+/// The inputs without whose rows `relation`, which has its stratum, has none.
+fn needs_of(data: &Data, relation: RelationId) -> Inputs {
+    match &data.relations[relation.0] {
+        input if input.is_input() => Inputs::default().with(relation),
+        derived => data.strata[derived.stratum].needs,
+    }
 }
 
 /// Whether no input bears on the rows of `members`, nor on the numbers of the symbols in them.

@@ -6,6 +6,7 @@ use super::index::{Index, Indexes, NONE, SMALL};
 use super::registers::Registers;
 use super::set::Bits;
 use super::table::Table;
+use super::zones::LARGE;
 use crate::limits::COLUMNS;
 use crate::plan::{Key, Step};
 
@@ -106,19 +107,32 @@ impl Database<'_> {
     #[inline(never)]
     fn search(&mut self, step: &Step, keys: &[Key], previous: Option<u32>) -> bool {
         let table = &self.tables[step.relation.index()];
-        if table.visible > SMALL && previous.is_none() {
+        let mut zones = None;
+        if table.visible > SMALL {
             let index = self.indexes.open(step.index, step.relation);
-            if index.is_due() {
+            let is_zoned = table.visible >= LARGE && index.covered == 0;
+            let is_due = previous.is_none()
+                && if is_zoned {
+                    index.zones.are_spent(table)
+                } else {
+                    index.is_due()
+                };
+            if is_due {
                 index.extend(table, keys);
                 return self.probe(step, keys, None);
             }
+            zones = is_zoned.then_some(&mut index.zones);
         }
         let (column, lead) = (keys[0].column, self.registers[keys[0].register]);
         let (mut from, end) = (
             previous.map_or(0, |row| row + 1),
             table.end(step.old.is_set()),
         );
-        while let Some(row) = table.seek(from..end, column, lead) {
+        let mut seek = |rows| match &mut zones {
+            Some(zones) => zones.seek(table, rows, column, lead),
+            None => table.seek(rows, column, lead),
+        };
+        while let Some(row) = seek(from..end) {
             if keys[1..]
                 .iter()
                 .all(|key| table.cell(row, key.column) == self.registers[key.register])

@@ -26,6 +26,7 @@ impl<'p> Database<'p> {
         assert!(self.deferred.is_none(), "inputs are deferred already");
         for relation in &relations {
             self.status[relation.index()] = Status::Pending;
+            self.present = self.present.with(*relation);
         }
         self.deferred = Some(Deferred {
             relations,

@@ -157,6 +157,9 @@ impl<'p> Database<'p> {
     pub(super) fn readiness(&self, rule: RuleId) -> Readiness {
         let data = &self.program.data;
         let rule = &data.rules[rule.0];
+        if !rule.needs.are_among(&self.present) {
+            return Readiness::Dead;
+        }
         let mut missing = None;
         for gate in &data.relation_ids[rule.gates] {
             match self.status[gate.index()] {

@@ -3,6 +3,7 @@
 use super::bulk::Groups;
 use super::set::{Bits, empty, hash};
 use super::table::Table;
+use super::zones::Zones;
 use crate::RelationId;
 use crate::plan::Key;
 
@@ -101,6 +102,8 @@ pub struct Index {
     least: u32,
     most: u32,
     searches: u32,
+    /// What serves a large table until the chains are built.
+    pub zones: Zones,
     /// The values of a lone key column, for steps that only ask whether one is there.
     pub members: Bits,
     sparse: bool,
@@ -135,6 +138,7 @@ impl Index {
     fn unchain(&mut self) {
         (self.covered, self.searches) = (0, 0);
         self.layout = Layout::default();
+        self.zones.clear();
         empty(&mut self.last);
         empty(&mut self.next);
     }

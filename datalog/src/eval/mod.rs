@@ -24,12 +24,14 @@ mod table;
 mod terms;
 mod transfer;
 mod why_not;
+mod zones;
 
 use std::time::Duration;
 
 use rustc_hash::FxHashMap;
 
 use crate::plan::Catalog;
+use crate::program::Inputs;
 use crate::terms::Terms;
 use crate::{
     Diagnostic, Float, Pattern, Primitive, Program, Record, RelationId, RuleId, Symbol, Symbols,
@@ -62,6 +64,8 @@ pub struct Database<'p> {
     touched: Vec<RelationId>,
     /// Whether rows were given to a relation that the program adds to.
     has_given_rows: bool,
+    /// The inputs that have rows or may get them. Rows given to any other relation count as all.
+    present: Inputs,
     indexes: Indexes,
     catalog: Catalog,
     equivalences: FxHashMap<RelationId, Equivalence>,
@@ -132,6 +136,7 @@ impl<'p> Database<'p> {
             tables: scaffold.tables,
             touched: Vec::with_capacity(256),
             has_given_rows: false,
+            present: Inputs::default(),
             indexes: scaffold.indexes,
             catalog: scaffold.catalog,
             equivalences: FxHashMap::default(),
@@ -185,6 +190,7 @@ impl<'p> Database<'p> {
         let table = &mut self.tables[relation.index()];
         if self.program.data.relations[relation.0].is_input() && table.len == 0 {
             table.adopt(cells);
+            self.present = self.present.with(relation);
             self.status[relation.index()] = Status::Filled;
             self.touched.push(relation);
             if cfg!(debug_assertions)
@@ -211,8 +217,9 @@ impl<'p> Database<'p> {
         }
         if self.program.data.relations[relation.0].is_input() {
             self.status[relation.index()] = Status::Filled;
+            self.present = self.present.with(relation);
         } else {
-            self.has_given_rows = true;
+            (self.has_given_rows, self.present) = (true, Inputs::ALL);
         }
         self.put(relation, row)
             .inspect_err(|reason| self.abandon(relation, reason))

@@ -2,7 +2,7 @@
 
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
-use super::{List, Text, pools, records};
+use super::{Inputs, List, Text, pools, records};
 use crate::demand::{Columns, Extent, Firing, Mode, Request, Schedule};
 use crate::operator::Operator;
 use crate::plan::Step;
@@ -129,6 +129,8 @@ records! {
         written: u32,
         variables: List<VariableData>,
         annotations: List<AnnotationData>,
+        /// The inputs without whose rows it gives none, however deep below it they are read.
+        needs: Inputs,
         /// The relations of lower strata that must have rows, in written order.
         gates: List<RelationId>,
         /// Those that it negates or aggregates.
@@ -196,6 +198,8 @@ records! {
         constant: Flag,
         /// Whether any of its relations has facts.
         states_facts: Flag,
+        /// The inputs without whose rows none of its relations has any.
+        needs: Inputs,
         demand: Schedule,
     }
 

@@ -2,6 +2,7 @@
 
 mod constructors;
 mod data;
+mod inputs;
 mod pool;
 mod view;
 
@@ -10,6 +11,7 @@ use std::borrow::Cow;
 pub use constructors::Constructor;
 pub(crate) use data::*;
 pub use data::{ArgumentKind, Direction, Primitive, RelationId, RuleId};
+pub(crate) use inputs::Inputs;
 pub(crate) use pool::{List, Pool, Text, pools, records};
 pub use view::{Annotation, Argument, Column, Directive, Relation, Rule, Type, Variable};
 

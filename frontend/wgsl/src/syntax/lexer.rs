@@ -4,6 +4,7 @@
 use shadelog_facts::Facts;
 
 use super::operator::BinaryOp as Op;
+use super::recent::Recent;
 use super::token::Token;
 use super::trivia::{is_line_break, skip_trivia};
 use crate::fault::Fault;
@@ -36,6 +37,7 @@ pub(crate) struct Lexer<'a> {
     /// Each undecided `<`: its place in `buffer`, and the depth of brackets around it.
     candidates: Vec<(usize, u32)>,
     depth: u32,
+    recent: Recent,
     pub tokens: usize,
     /// The `// shadelog:` comments.
     pub comments: Vec<Span>,
@@ -56,6 +58,7 @@ impl<'a> Lexer<'a> {
             fault: None,
             candidates,
             depth: 0,
+            recent: Recent::new(text.len()),
             tokens,
             comments,
         }
@@ -78,36 +81,39 @@ impl<'a> Lexer<'a> {
 
     /// Reads until there are `enough` tokens, and no `<` among them is undecided.
     fn fill(&mut self, enough: usize) -> Result<(), Box<Fault>> {
-        loop {
-            self.skip()?;
-            let start = self.at;
-            let Some(&byte) = self.text.as_bytes().get(start) else {
-                return Ok(());
+        let (bytes, before) = (self.text.as_bytes(), self.buffer.len());
+        let most = before + limits::TOKENS.saturating_sub(self.tokens);
+        let outcome = loop {
+            // Nearly all trivia is plain spaces and line ends.
+            let mut start = self.at;
+            while let Some(b' ' | b'\n') = bytes.get(start) {
+                start += 1;
+            }
+            self.at = start;
+            let token = match bytes.get(start) {
+                None => break Ok(()),
+                Some(b'a'..=b'z' | b'A'..=b'Z' | b'_') => self.name(),
+                Some(..b' ' | b'/' | 0x80..) if self.skip()? > start => continue,
+                Some(&byte) => self.token(byte)?,
             };
-            let token = self.token(byte)?;
             let span = self.span(start);
             self.buffer.push((span.start, token, span.end));
-            self.tokens += 1;
-            if self.tokens > limits::TOKENS {
+            if self.buffer.len() > most {
                 let message = format!("the module has more than {} tokens", limits::TOKENS);
-                return Err(Fault::new(span, message).fatal().into());
+                break Err(Fault::new(span, message).fatal().into());
             }
             if self.buffer.len() >= enough && matches!(token, Token::Semicolon | Token::OpenBrace) {
-                return Ok(());
+                break Ok(());
             }
-        }
+        };
+        self.tokens += self.buffer.len() - before;
+        outcome
     }
 
-    #[inline(always)]
-    fn skip(&mut self) -> Result<(), Box<Fault>> {
-        // Nearly all trivia is plain spaces and line ends.
-        while matches!(self.peek(), b' ' | b'\n') {
-            self.at += 1;
-        }
-        if matches!(self.peek(), ..b' ' | b'/' | 0x80..) {
-            self.at = skip_trivia(self.text, self.at, self.base, &mut self.comments)?;
-        }
-        Ok(())
+    /// Goes to the next token, and gives its offset.
+    fn skip(&mut self) -> Result<usize, Box<Fault>> {
+        self.at = skip_trivia(self.text, self.at, self.base, &mut self.comments)?;
+        Ok(self.at)
     }
 
     fn span(&self, start: usize) -> Span {
@@ -124,15 +130,23 @@ impl<'a> Lexer<'a> {
         found
     }
 
+    /// A name or a keyword.
+    #[inline(always)]
+    fn name(&mut self) -> Token {
+        let start = self.at;
+        let Some(word) = self.word() else {
+            return self.invalid();
+        };
+        let facts = &mut *self.facts;
+        let read = || Token::keyword(word).unwrap_or_else(|| Token::Ident(facts.symbol(word)));
+        self.recent
+            .token(&self.text.as_bytes()[start..], word.len(), read)
+    }
+
     #[inline]
     fn token(&mut self, byte: u8) -> Result<Token, Box<Fault>> {
-        if matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80..) {
-            let Some(word) = self.word() else {
-                return Ok(self.invalid());
-            };
-            return Ok(
-                Token::keyword(word).unwrap_or_else(|| Token::Ident(self.facts.symbol(word)))
-            );
+        if !byte.is_ascii() {
+            return Ok(self.name());
         }
         self.at += 1;
         Ok(match byte {

@@ -8,6 +8,7 @@ pub(crate) mod holes;
 pub(crate) mod lexer;
 pub(crate) mod operator;
 mod parser;
+mod recent;
 mod recovery;
 pub(crate) mod token;
 pub(crate) mod trivia;
@@ -46,7 +47,7 @@ pub(crate) fn parse(
     };
     let (earlier, breaches) = (ast.tokens, ast.breaches.len());
     let mut lexer = Lexer::new(source, base, facts, earlier);
-    let has_holes = source.contains(HOLE);
+    let has_holes = !source.is_ascii() && source.contains(HOLE);
     if !has_holes
         && let Ok(unit) = file.parse(ast, &mut |next| lexer.read(next))
         && lexer.fault.is_none()
