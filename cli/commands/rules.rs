@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use shadelog_datalog::{Constructor, Layer, Program, Relation, Type};
+use shadelog_datalog::{Constructor, Layer, Relation, Type};
 use shadelog_driver::diagnostic::{Diagnostic, Place};
 use shadelog_driver::outcome::{Outcome, Status};
 use shadelog_driver::text::escape;
@@ -38,7 +38,7 @@ pub fn run(args: Args) -> Outcome {
         .lint(&name)
         .map(Lint::relation)
         .or_else(|| program.relation_named(&name));
-    let page = relation.map(|relation| relation_page(program, relation));
+    let page = relation.map(|relation| relation_page(rules, relation));
     let page = page
         .or_else(|| program.types().find(|of| of.name() == name).map(type_page))
         .ok_or_else(|| {
@@ -117,8 +117,9 @@ pub fn join(mut sections: Vec<String>) -> String {
     sections.join("\n\n")
 }
 
-pub fn relation_page(program: &Program, relation: Relation) -> Vec<String> {
-    let source = program.source(relation.span().file);
+pub fn relation_page(rules: &Rules, relation: Relation) -> Vec<String> {
+    let source = rules.program().source(relation.span().file);
+    let formats = format!("Formats: {}.", rules.formats(relation));
     let declared = format!(
         "Declared at {}:{}.",
         source.name,
@@ -159,6 +160,7 @@ pub fn relation_page(program: &Program, relation: Relation) -> Vec<String> {
             vec![
                 title,
                 doc,
+                formats,
                 format!("{settings}relation: {}", relation.signature()),
                 declared,
             ]
@@ -174,6 +176,7 @@ pub fn relation_page(program: &Program, relation: Relation) -> Vec<String> {
                 format!("# {}", relation.signature()),
                 doc,
                 columns,
+                if private { String::new() } else { formats },
                 warning.to_owned(),
                 declared,
             ]

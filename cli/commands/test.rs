@@ -8,7 +8,7 @@ use shadelog_driver::analysis::{self, Subject, Timings};
 use shadelog_driver::diagnostic::Diagnostic;
 use shadelog_driver::expectations::Expectations;
 use shadelog_driver::files::{FileSystem, Kind};
-use shadelog_driver::input::{self, Document, Exclude, Form, Input, Provenance};
+use shadelog_driver::input::{self, Exclude, Form, Input, Provenance};
 use shadelog_driver::outcome::{Failure, Outcome, Status};
 use shadelog_driver::project::{self, Levels, Workspace};
 use shadelog_driver::text::count;
@@ -99,15 +99,10 @@ fn suites(
     Ok(suites)
 }
 
-/// Whether a search for fixtures finds `input`. A program is one only if it expects something.
+/// Whether a search for fixtures finds `input`. All but WGSL must expect something.
 fn is_fixture(input: &Input) -> bool {
-    match Form::of(&input.path) {
-        Some(Form::Host(_)) => matches!(
-            input.read(&Disk),
-            Ok(Document::Host(source, _)) if source.text.contains("// expect:")
-        ),
-        form => form == Some(Form::Wgsl),
-    }
+    Form::of(&input.path) == Some(Form::Wgsl)
+        || input.read(&Disk).is_ok_and(|it| Expectations::are_in(&it))
 }
 
 /// How many findings `input` expects, and where it is wrong.

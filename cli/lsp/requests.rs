@@ -36,7 +36,7 @@ impl Answerer<'_> {
             let rules = self.session.rules_around(&source.name);
             let (program, name) = (rules.program(), source.text[word.clone()].trim_matches('.'));
             let page = match relation_at(program, &source, offset) {
-                Some(relation) => rules::relation_page(program, relation),
+                Some(relation) => rules::relation_page(&rules, relation),
                 None => rules::type_page(program.types().find(|it| it.name() == name)?),
             };
             (escape_lines(&rules::join(page)), word)

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use shadelog_datalog::Layer;
-use shadelog_facts::{Safety, Source};
-use shadelog_rules::{Lint, Rules};
+use shadelog_facts::{Format, Safety, Source};
+use shadelog_naga::Encoding;
+use shadelog_rules::{Lint, Rules, title};
 
 use crate::analysis::Subject;
 use crate::diagnostic::{Diagnostic, INVALID_INPUT, Place, Severity};
@@ -17,30 +18,34 @@ use crate::text::LineIndex;
 /// The findings that a shader says it has.
 pub struct Expectations {
     source: Arc<Source>,
+    format: Format,
     index: LineIndex,
     /// The places where a lint is named, by line and lint.
     expected: BTreeMap<(usize, String), Vec<Place>>,
 }
 
 impl Expectations {
+    /// Whether a comment of `document` expects anything.
+    pub fn are_in(document: &Document) -> bool {
+        commented(document)
+            .is_some_and(|(source, opener)| markers(&source.text, opener).next().is_some())
+    }
+
     /// Reads the comments of `document`, which may name only `lints`.
     pub fn read(document: &Document, lints: &[&str]) -> Result<Self, Failure> {
-        let (Document::Wgsl(source) | Document::Host(source, _)) = document else {
+        let Some((source, opener)) = commented(document) else {
             let place = Place::File(document.name().to_owned());
-            return Err(Diagnostic::invalid(place, "only WGSL and WESL can be tested").into());
+            let fault = Diagnostic::invalid(place, "this form of module has no comments to test");
+            let help = "write naga IR as `.ron`, and SPIR-V as `.spvasm`";
+            return Err(fault.with_help(help).into());
         };
+        let format = document.format();
         let index = LineIndex::new(source);
         let known = [lints, &[INVALID_INPUT]].concat();
         let mut expected: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut faults = Vec::new();
-        for (start, marker) in source.text.match_indices("expect:") {
-            if !source.text[..start]
-                .trim_end_matches([' ', '\t'])
-                .ends_with("//")
-            {
-                continue;
-            }
-            let mut offset = start + marker.len();
+        for start in markers(&source.text, opener) {
+            let mut offset = start + MARKER.len();
             let list = names(&source.text[offset..]);
             if !list.contains(is_in_name) {
                 let place = Place::span(source, start..offset);
@@ -51,7 +56,7 @@ impl Expectations {
                 offset += name.len() + 1;
                 if !name.is_empty() {
                     faults.extend(unknown_lint(name, &place, &known));
-                    let key = (index.line(start), name.to_owned());
+                    let key = (line_of(format, &index, start), name.to_owned());
                     expected.entry(key).or_default().push(place);
                 }
             }
@@ -62,6 +67,7 @@ impl Expectations {
         let source = Arc::clone(source);
         Ok(Self {
             source,
+            format,
             index,
             expected,
         })
@@ -80,9 +86,11 @@ impl Expectations {
         let (mut failures, mut faults) = (Vec::new(), Vec::new());
         let mut refused_lines = Vec::new();
         for finding in found {
-            let here = finding.place.file() == Some(&self.source.name);
-            let line = finding.place.location().filter(|_| here);
-            let key = line.map(|at| (self.index.line(at.span.start), finding.rule.clone()));
+            let place = finding.place.in_module();
+            let here = place.file() == Some(&self.source.name);
+            let line = place.location().filter(|_| here);
+            let key = line.map(|at| line_of(self.format, &self.index, at.span.start));
+            let key = key.map(|line| (line, finding.rule.clone()));
             let is_later = |lint| is_built_in(lint) && !is_original(lint);
             if finding.severity == Severity::Error
                 && rules.lint(&finding.rule).is_some_and(is_later)
@@ -105,7 +113,7 @@ impl Expectations {
                 && (tested.contains(&finding.rule.as_str())
                     || (finding.severity == Severity::Error && fails_any_fixture(&finding.rule)))
             {
-                failures.push(unexpected(finding));
+                failures.push(unexpected(finding, self.format));
             }
         }
         if met.keys().any(|(_, rule)| rule == INVALID_INPUT) {
@@ -115,14 +123,25 @@ impl Expectations {
             faults.truncate(1);
             return faults;
         }
+        let here = match self.format {
+            Format::Naga => "in this module",
+            Format::Wgsl | Format::Spirv => "on this line",
+        };
+        let applies = |lint: Lint| rules.formats(lint.relation()).contains(self.format);
         for (key @ (line, lint), places) in &self.expected {
             let message = match (places.len(), met.get(key).copied().unwrap_or(0)) {
                 // A later lint has taken over what the first release reported under this one.
                 (_, 0) if fails_any_fixture(lint) && refused_lines.contains(line) => continue,
-                (_, 0) => format!("expected `{lint}` on this line, but it did not fire"),
+                (_, 0) if rules.lint(lint).is_some_and(|it| !applies(it)) => {
+                    format!(
+                        "expected `{lint}`, but it does not apply to {}",
+                        title(self.format)
+                    )
+                }
+                (_, 0) => format!("expected `{lint}` {here}, but it did not fire"),
                 (wanted, got) if wanted == 1 || wanted == got => continue,
                 (wanted, got) => {
-                    format!("expected `{lint}` {wanted} times on this line, not {got}")
+                    format!("expected `{lint}` {wanted} times {here}, not {got}")
                 }
             };
             failures.push(Diagnostic {
@@ -194,6 +213,37 @@ fn is_original(lint: Lint) -> bool {
     is_built_in(lint) && lint.since().is_none()
 }
 
+/// The text of `document` and what opens a comment there, if it can hold one.
+fn commented(document: &Document) -> Option<(&Arc<Source>, &'static str)> {
+    match document {
+        Document::Wgsl(source)
+        | Document::Host(source, _)
+        | Document::Naga(source, Encoding::Ron) => Some((source, "//")),
+        Document::SpirvText(source) => Some((source, ";")),
+        Document::Naga(_, Encoding::Json) | Document::SpirvBinary { .. } => None,
+    }
+}
+
+const MARKER: &str = "expect:";
+
+/// Where a comment of `text` starts with [`MARKER`].
+fn markers(text: &str, opener: &str) -> impl Iterator<Item = usize> {
+    let starts = text.match_indices(MARKER).map(|(start, _)| start);
+    starts.filter(move |&start| {
+        text[..start]
+            .trim_end_matches([' ', '\t'])
+            .ends_with(opener)
+    })
+}
+
+/// The line of `offset`. Findings on naga IR stand in a listing, so there all lines count as one.
+fn line_of(format: Format, index: &LineIndex, offset: usize) -> usize {
+    match format {
+        Format::Naga => 0,
+        Format::Wgsl | Format::Spirv => index.line(offset),
+    }
+}
+
 const SEPARATORS: [char; 3] = [',', ' ', '\t'];
 
 fn is_in_name(character: char) -> bool {
@@ -206,15 +256,18 @@ fn names(text: &str) -> &str {
     &text[..end.unwrap_or(text.len())]
 }
 
-fn unexpected(finding: Diagnostic) -> Diagnostic {
+fn unexpected(finding: Diagnostic, format: Format) -> Diagnostic {
     let lint = &finding.rule;
+    let cure = match format {
+        Format::Wgsl => "end the line with `//",
+        Format::Naga => "add the comment `//",
+        Format::Spirv => "end the line with `;",
+    };
     Diagnostic {
         rule: "unexpected_finding".to_owned(),
         severity: Severity::Error,
         message: format!("`{lint}` was not expected here: {}", finding.message),
-        help: Some(format!(
-            "if it is right, end the line with `// expect: {lint}`"
-        )),
+        help: Some(format!("if it is right, {cure} expect: {lint}`")),
         ..finding
     }
 }

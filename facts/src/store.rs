@@ -93,7 +93,7 @@ impl Facts {
     }
 
     /// The reserved node whose place `node` has.
-    pub(crate) fn anchor(&self, mut node: Node) -> Node {
+    pub fn anchor(&self, mut node: Node) -> Node {
         for anchors in self.later_anchors.get().into_iter().chain([&self.anchors]) {
             while let Ok(found) = anchors.binary_search_by_key(&node, |&(id, _)| id) {
                 node = anchors[found].1;

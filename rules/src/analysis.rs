@@ -90,6 +90,9 @@ impl<'r> Analysis<'r> {
 
     /// The findings of `lint`, in order of node and message. Rows that agree on both are one.
     pub fn findings(&mut self, lint: Lint<'r>) -> Result<Vec<Finding<'r>>, Box<InputError>> {
+        if !self.is_meant_for(lint) {
+            return Ok(Vec::new());
+        }
         self.compute(lint.id())?;
         let mut findings: Vec<_> = self
             .database
@@ -138,10 +141,14 @@ impl<'r> Analysis<'r> {
         if nodes.is_empty() {
             return Vec::new();
         }
-        let functions = second_of(Relation::InFunction, nodes.iter().map(|it| it.0).collect());
+        // A value of the model stands where its source does.
+        let sources = nodes.iter().map(|&it| self.module.facts.anchor(it));
+        let both = nodes.iter().copied().chain(sources.clone());
+        let functions = second_of(Relation::InFunction, both.map(|it| it.0).collect());
         let names = second_of(Relation::Function, functions.values().copied().collect());
-        let name = |node: &Node| Some(self.symbol(*names.get(functions.get(&node.0)?)?));
-        nodes.iter().map(name).collect()
+        let name = |node: Node| Some(self.symbol(*names.get(functions.get(&node.0)?)?));
+        let either = |(&node, source)| name(node).or_else(|| name(source));
+        nodes.iter().zip(sources).map(either).collect()
     }
 
     /// The text of a cell of a symbol column.

@@ -21,6 +21,7 @@ const ON_DECLARATIONS: &[&str] = &[
     "given",
     "summary",
     "tally",
+    "formats",
     "fix",
     "unsafe_fix",
     "replace",
@@ -73,6 +74,12 @@ pub fn check(program: &Program) -> Vec<Diagnostic> {
             }
         }
         checker.fixes(program, relation);
+    }
+    for annotation in program
+        .relations()
+        .filter_map(|it| it.annotation("formats"))
+    {
+        checker.formats(annotation);
     }
     for rule in program.rules() {
         for annotation in rule.annotations() {
@@ -230,6 +237,20 @@ impl<'p> Checker<'p> {
                 "tag" if text != "unnecessary" => self.error(span, "`tag` must be \"unnecessary\""),
                 _ => self.placeholders(argument, "column", &columns),
             }
+        }
+    }
+
+    fn formats(&mut self, annotation: Annotation) {
+        let is_format = |it: Argument| {
+            it.name.is_empty()
+                && it.kind == ArgumentKind::String
+                && shadelog_facts::Format::from_word(it.text).is_some()
+        };
+        if annotation.is_readable()
+            && (annotation.arguments().next().is_none() || !annotation.arguments().all(is_format))
+        {
+            let message = "`formats` takes one or more of \"wgsl\", \"naga\" and \"spirv\"";
+            self.error(annotation.span(), message);
         }
     }
 

@@ -6,6 +6,7 @@
 mod analysis;
 mod contract;
 mod fixes;
+mod formats;
 mod lint;
 mod places;
 mod rules;
@@ -19,6 +20,7 @@ mod template;
 
 pub use analysis::{Analysis, Finding};
 pub use fixes::Remedy;
+pub use formats::{Formats, title};
 pub use lint::{Basis, Lint, summary};
 pub use places::Places;
 pub use rules::{Loaded, Rules, Selection};

@@ -10,7 +10,7 @@ use shadelog_datalog::{
 use shadelog_facts::{InputError, Wanted};
 
 use crate::tally::Tally;
-use crate::{Lint, Places, Remedy, contract};
+use crate::{Formats, Lint, Places, Remedy, contract};
 
 #[repr(C, align(4))]
 struct Aligned<Bytes: ?Sized>(Bytes);
@@ -32,6 +32,8 @@ pub struct Rules {
     pub(crate) talkative: Vec<OnceLock<bool>>,
     /// What each thread's last analysis has left for its next. Another's would be cold in its cache.
     scaffolds: Mutex<FxHashMap<ThreadId, Scaffold>>,
+    /// The answers of [`Rules::formats`] so far.
+    pub(crate) formats: Mutex<FxHashMap<RelationId, Formats>>,
 }
 
 /// The rows of one relation, one after another.
@@ -132,6 +134,7 @@ impl Rules {
             talkative: vec![OnceLock::new(); program.relation_bound()],
             inputs: Vec::new(),
             scaffolds: Mutex::default(),
+            formats: Mutex::default(),
             program,
         }
     }
@@ -216,7 +219,7 @@ impl Rules {
 
     /// What it takes to run `lints` with their tallies and fixes, and to name the functions around their findings.
     pub fn select_lints<'r>(&self, lints: impl Iterator<Item = Lint<'r>>) -> Selection {
-        let functions = self.of_functions();
+        let facts = self.of_findings();
         let with_tallies = |lint: Lint<'r>| {
             let tallied = self
                 .tallies(lint)
@@ -226,23 +229,19 @@ impl Rules {
         let lints = Vec::from_iter(lints);
         let is_needed = |it: &Remedy| lints.iter().any(|&lint| it.is_for(lint));
         let remedies = self.all_remedies().filter(is_needed);
-        let goals = lints
-            .iter()
-            .copied()
-            .flat_map(with_tallies)
-            .chain(functions);
+        let goals = lints.iter().copied().flat_map(with_tallies).chain(facts);
         self.select(goals.chain(remedies.map(|it| it.relation.id())))
     }
 
     /// The same, without their fixes and tallies.
     pub fn select_findings<'r>(&self, lints: impl Iterator<Item = Lint<'r>>) -> Selection {
-        self.select(lints.map(Lint::id).chain(self.of_functions()))
+        self.select(lints.map(Lint::id).chain(self.of_findings()))
     }
 
-    /// The facts that name the function around a finding.
-    fn of_functions(&self) -> [RelationId; 2] {
-        use shadelog_facts::Relation::{Function, InFunction};
-        [InFunction, Function].map(|relation| self.id_of(relation))
+    /// The facts that name the function around a finding, and that tell whether a lint applies.
+    fn of_findings(&self) -> [RelationId; 3] {
+        use shadelog_facts::Relation::{Function, InFunction, ModuleFormat};
+        [InFunction, Function, ModuleFormat].map(|relation| self.id_of(relation))
     }
 
     /// What it takes to compute every relation.

@@ -68,7 +68,7 @@ fn lints(rules: &Rules) -> String {
     lints.sort_by_key(|lint| lint.name());
     let mut page = format!(
         "{NOTICE}\n\n# Lints\n\n`shadelog rules NAME` prints the same pages. A lint that is off by default runs with \
-         `--enable NAME`.\n\n| Lint | Severity | Default | Finds |\n|---|---|---|---|\n"
+         `--enable NAME`.\n\n| Lint | Severity | Default | Formats | Finds |\n|---|---|---|---|---|\n"
     );
     for lint in &lints {
         let (name, default) = (
@@ -76,8 +76,9 @@ fn lints(rules: &Rules) -> String {
             if lint.is_on_by_default() { "on" } else { "off" },
         );
         page += &format!(
-            "| [`{name}`](#{name}) | {} | {default} | {} |\n",
+            "| [`{name}`](#{name}) | {} | {default} | {} | {} |\n",
             lint.severity().word(),
+            rules.formats(lint.relation()),
             cell(lint.doc())
         );
     }
@@ -87,8 +88,9 @@ fn lints(rules: &Rules) -> String {
         let since = lint.since().map(|release| format!("Since {release}. "));
         let since = since.unwrap_or_default();
         page += &format!(
-            "\n## {}\n\n{doc}\n\n{since}Rules: [`{file}`](../{file})\n",
-            lint.name()
+            "\n## {}\n\n{doc}\n\nFormats: {}. {since}Rules: [`{file}`](../{file})\n",
+            lint.name(),
+            rules.formats(lint.relation())
         );
     }
     page
@@ -123,16 +125,17 @@ fn relations(rules: &Rules) -> String {
             .map(|relation| format!("[`{0}`](#{0})", relation.name()))
             .collect();
         page += &format!("\n## {heading}\n\n{}\n", index.join(" · "));
-        page.extend(relations.into_iter().map(relation));
+        page.extend(relations.into_iter().map(|it| relation(rules, it)));
     }
     page
 }
 
-fn relation(relation: Relation) -> String {
+fn relation(rules: &Rules, relation: Relation) -> String {
     let mut section = format!(
-        "\n### {}\n\n{}\n\n| Column | Type | Meaning |\n|---|---|---|\n",
+        "\n### {}\n\n{}\n\nFormats: {}.\n\n| Column | Type | Meaning |\n|---|---|---|\n",
         relation.name(),
-        relation.doc()
+        relation.doc(),
+        rules.formats(relation)
     );
     for column in relation.columns() {
         section += &format!(

@@ -80,7 +80,7 @@ fn the_example_rules_pass_their_tests() {
     let output = Sandbox::new(&[]).command("test").arg(examples).output();
     let run = Run::from(output.unwrap());
     assert!(
-        run.status == 0 && run.stderr.starts_with("Tested 9 files"),
+        run.status == 0 && run.stderr.starts_with("Tested 15 files"),
         "{}",
         run.transcript()
     );

@@ -205,11 +205,14 @@ fn a_string_that_no_row_can_hold_draws_a_warning() {
 /// A block of rules with a shader after it is a lint and its fixture.
 #[test]
 fn the_examples_of_the_manual_hold() {
-    let blocks: Vec<_> = include_str!("../../docs/language.md")
-        .split("```")
-        .skip(1)
-        .step_by(2)
-        .collect();
+    let pages = [
+        include_str!("../../docs/language.md"),
+        include_str!("../../docs/library.md"),
+    ];
+    let blocks = pages
+        .iter()
+        .flat_map(|it| it.split("```").skip(1).step_by(2));
+    let blocks = Vec::from_iter(blocks);
     let examples = blocks.windows(2).filter_map(|pair| {
         pair[0]
             .strip_prefix("prolog\n")

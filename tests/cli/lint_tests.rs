@@ -1,6 +1,7 @@
 //! `shadelog test`
 
 use insta::assert_snapshot;
+use shadelog_naga::{Encoding, Ir};
 
 use crate::sandbox::{BARRIER, NO_POW, POW, Sandbox};
 
@@ -115,4 +116,95 @@ fn an_expectation_of_the_first_release_is_met_by_the_error_that_replaced_it() {
     assert_eq!(failures("a.wgsl", fixture), [""; 0]);
     let mended = fixture.replace("loop {}", "loop { break; }");
     assert_eq!(failures("a.wgsl", &mended).len(), 1);
+}
+
+/// Its `Pow` is on line 12, where `#` stands for a comment.
+const POW_IN_SPIRV: &str = r#"OpCapability Shader
+%glsl = OpExtInstImport "GLSL.std.450"
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%float = OpTypeFloat 32
+%two = OpConstant %float 2
+%main = OpFunction %void None %fn
+%start = OpLabel
+%four = OpExtInst %float %glsl Pow %two %two #
+OpReturn
+OpFunctionEnd
+"#;
+
+fn pow_in_naga() -> String {
+    let module = naga::front::wgsl::parse_str(POW).unwrap();
+    Ir::copy(&module).unwrap().write(Encoding::Ron).unwrap()
+}
+
+#[test]
+fn spirv_text_expects_findings_line_by_line() {
+    let right = POW_IN_SPIRV.replace('#', "; expect: no_pow");
+    assert_eq!(failures("a.spvasm", &right), [""; 0]);
+    let misplaced = POW_IN_SPIRV.replace("#\nOpReturn", "\nOpReturn ; expect: no_pow");
+    let found = failures("a.spvasm", &misplaced);
+    assert!(found[0].starts_with("a.spvasm:12:") && found[0].ends_with("unexpected_finding"));
+    assert!(found[1].starts_with("a.spvasm:13:") && found[1].ends_with("missing_finding"));
+}
+
+#[test]
+fn naga_ir_expects_findings_of_the_whole_module() {
+    let expecting = |names| format!("// expect: {names}\n{}", pow_in_naga());
+    assert_eq!(failures("a.ron", &expecting("no_pow")), [""; 0]);
+    assert_eq!(failures("a.ron", &expecting("no_pow, no_pow")).len(), 1);
+    assert_eq!(failures("a.ron", &expecting("nan_check")).len(), 2);
+}
+
+#[test]
+fn a_search_passes_over_ir_that_expects_nothing() {
+    let files = [
+        ("no_pow.dl", NO_POW),
+        ("a.wgsl", &expecting("no_pow")),
+        ("b.spvasm", &POW_IN_SPIRV.replace('#', "")),
+    ];
+    let sandbox = Sandbox::new(&files);
+    assert_eq!(sandbox.run("test .").status, 0);
+    assert_eq!(sandbox.run("test --rules no_pow.dl b.spvasm").status, 1);
+}
+
+#[test]
+fn a_lint_that_is_asked_for_says_where_it_cannot_apply() {
+    let rules = r#"
+        @[lint(severity = "info", message = "a loop")] .decl any_loop(at: Stmt)
+        any_loop(s) :- loop(s).
+        @[lint(severity = "info", message = "a call")] @[formats("wgsl")] .decl any_call(at: Node)
+        any_call(at) :- builtin_call(at, _)."#;
+    let spirv = POW_IN_SPIRV.replace('#', "");
+    let sandbox = Sandbox::new(&[
+        ("mine.dl", rules),
+        ("a.spvasm", &spirv),
+        ("a.ron", &pow_in_naga()),
+    ]);
+    let skipped = |arguments: &str| {
+        let run = sandbox.run(&format!("analyze --format short {arguments}"));
+        assert!(!run.stdout.contains("[any_call]"));
+        let lines = run
+            .stdout
+            .lines()
+            .filter(|it| it.contains("[not_analysed]"));
+        Vec::from_iter(lines.map(|it| it.split('`').nth(1).unwrap().to_owned()))
+    };
+    assert_eq!(skipped("a.spvasm"), [""; 0]);
+    assert_eq!(skipped("a.spvasm --enable all"), [""; 0]);
+    assert_eq!(
+        skipped("a.spvasm --enable nan_check --deny invalid_type"),
+        ["invalid_type"]
+    );
+    assert_eq!(
+        skipped("a.spvasm --rules mine.dl"),
+        ["any_call", "any_loop"]
+    );
+    assert_eq!(
+        skipped("a.spvasm --rules mine.dl --allow any_loop"),
+        ["any_call"]
+    );
+    assert_eq!(skipped("a.ron --rules mine.dl"), ["any_call"]);
 }

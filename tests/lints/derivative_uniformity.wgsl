@@ -10,13 +10,9 @@ fn under_an_input(@location(0) uv: vec2f) -> @location(0) vec4f {
     return vec4f();
 }
 
-@diagnostic(off, derivative_uniformity)
-fn edge(x: f32) -> f32 { return fwidth(x); }
-
 @fragment
 fn together(@location(0) uv: vec2f) -> @location(0) vec4f {
-    if uv.y > 0.5 { discard; }
     if enabled != 0 { return textureSample(image, filtering, uv); }
-    if uv.x > 0.5 { return textureSampleLevel(image, filtering, uv, 0) * edge(uv.x); }
+    if uv.x > 0.5 { return textureSampleLevel(image, filtering, uv, 0); }
     return vec4f();
 }

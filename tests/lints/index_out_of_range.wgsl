@@ -1,12 +1,9 @@
 const COUNT = 4u;
-override length = 16u;
-override width = 64u;
 
 @group(0) @binding(0) var<uniform> limit: u32;
 var<workgroup> bins: array<u32, 16>;
 var<workgroup> cells: array<u32, 64>;
 var<workgroup> tile: array<array<u32, 8>, 8>;
-var<workgroup> sized_later: array<u32, length>;
 
 struct Inputs { @builtin(local_invocation_id) local: vec3u }
 
@@ -37,7 +34,7 @@ fn by_axis(in: Inputs) {
 
 @compute @workgroup_size(64)
 fn guarded(@builtin(local_invocation_index) lane: u32) {
-    cells[63 - lane] = bins[lane / 4] + bins[lane % 16] + bins[min(lane, 15)] + sized_later[lane];
+    cells[63 - lane] = bins[lane / 4] + bins[lane % 16] + bins[min(lane, 15)];
     _ = select(0, bins[lane], lane < 16);
     _ = lane < 16 && bins[lane] > 0;
     clear_if_present(lane);
@@ -48,8 +45,38 @@ fn guarded(@builtin(local_invocation_index) lane: u32) {
     *bin = bins[lane];
 }
 
-@compute @workgroup_size(width)
-fn unknown_size(@builtin(local_invocation_index) lane: u32) {
+@compute @workgroup_size(8, 8)
+fn sums(@builtin(local_invocation_id) id: vec3u) {
+    cells[id.y * 8 + id.x] = 0;
+    cells[id.y * 9 + id.x] = 0; // expect: index_out_of_range
+    cells[(id.x + 56) - id.x] = 0;
+    bins[(id.xy + 9).y] = 0; // expect: index_out_of_range
+    for (var tap = 0u; tap < 9; tap++) { bins[id.x + tap] = 0; }
+    for (var tap = 0u; tap < 10; tap++) { bins[id.x + tap] = 0; } // expect: index_out_of_range
+    for (var tap = 0u; tap < 10; tap++) { if id.x + tap < 16 { bins[id.x + tap] = 0; } }
+}
+
+@compute @workgroup_size(64)
+fn halving(@builtin(local_invocation_index) lane: u32) {
+    for (var stride = 32u; stride > 0; stride >>= 1) {
+        if lane < stride { cells[lane] += cells[lane + stride]; }
+    }
+    for (var stride = 64u; stride > 0; stride /= 2) {
+        if lane < stride { cells[lane] += cells[lane + stride]; } // expect: index_out_of_range
+    }
+    for (var stride = 1u; stride < 64; stride *= 2) {
+        if lane >= stride { cells[lane] += cells[lane - stride]; }
+    }
+    for (var stride = 1u; stride < 64; stride <<= 1) {
+        if lane > 0 { cells[lane] += cells[lane - stride]; } // expect: index_out_of_range
+    }
+}
+
+@compute @workgroup_size(64)
+fn off_by_one(@builtin(local_invocation_index) lane: u32) {
+    if lane <= 16 { bins[lane] = 0; } // expect: index_out_of_range
+    if lane < limit { bins[lane] = 0; }
+    if lane >= 16 || limit == 0 { return; }
     bins[lane] = 0;
 }
 

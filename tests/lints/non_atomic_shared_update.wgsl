@@ -11,10 +11,6 @@ struct Inputs {
 var<workgroup> total: u32;
 var<workgroup> chosen: u32;
 
-fn add(to: ptr<workgroup, u32>, amount: u32) {
-    *to += amount; // expect: non_atomic_shared_update
-}
-
 fn record(value: u32) {
     stats.peak = value; // expect: non_atomic_shared_update
 }
@@ -29,7 +25,7 @@ fn racing(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) group
     }
     stats.pair = vec2(id.x, 0); // expect: non_atomic_shared_update
     atomicStore(&hits, atomicLoad(&hits) + 1); // expect: non_atomic_shared_update
-    add(&total, 1);
+    total += 1; // expect: non_atomic_shared_update
     record(id.x);
 }
 

@@ -10,8 +10,8 @@ var<workgroup> counts: array<atomic<u32>, 64>;
 var<private> own_id: u32;
 
 fn put(slot: u32, value: u32) { cells[slot] = value; }
-fn take(source: ptr<workgroup, array<u32, 128>>, slot: u32) -> u32 {
-    return source[slot]; // expect: workgroup_race
+fn take(slot: u32) -> u32 {
+    return cells[slot]; // expect: workgroup_race
 }
 fn wait() { workgroupBarrier(); }
 
@@ -61,7 +61,7 @@ fn past_a_return(@builtin(local_invocation_index) lane: u32) {
 @compute @workgroup_size(64)
 fn through_calls(@builtin(local_invocation_index) lane: u32) {
     put(lane, 1u);
-    data[lane] = take(&cells, 63u - lane);
+    data[lane] = take(63u - lane);
 }
 
 @compute @workgroup_size(64)

@@ -65,6 +65,11 @@ impl<'p> Relation<'p> {
         self.data.equivalence.is_set()
     }
 
+    /// Whether the program writes out rows of it.
+    pub fn has_facts(self) -> bool {
+        !self.data.facts.is_empty()
+    }
+
     /// Whether it depends on itself.
     pub fn is_recursive(self) -> bool {
         !self.program.data.strata[self.data.stratum]
@@ -255,6 +260,15 @@ impl<'p> Rule<'p> {
         let body = self.program.data.literals[self.data.body].iter();
         body.filter(|literal| literal.kind == LiteralKind::Atom)
             .map(|atom| atom.relation)
+    }
+
+    /// The cells of the constants that its positive atoms of `relation` name.
+    pub fn constants_given(self, relation: RelationId) -> impl Iterator<Item = u32> + 'p {
+        let data = &self.program.data;
+        let body = data.literals[self.data.body].iter();
+        body.filter(move |it| it.kind == LiteralKind::Atom && it.relation == relation)
+            .flat_map(|atom| &data.operands[atom.operands])
+            .filter_map(|operand| Some(data.constants[operand.constant()?].cell))
     }
 
     /// The places of its negations and constraints.

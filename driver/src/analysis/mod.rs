@@ -5,6 +5,7 @@ mod batch;
 mod doubts;
 pub mod findings;
 mod flag_sets;
+mod formats;
 mod linking;
 mod source_text;
 mod subject;

@@ -80,6 +80,7 @@ impl<'a> Subject<'a> {
         if let Document::Host(_, strings) = &self.document {
             found.extend(strings.skipped.iter().cloned().map(Diagnostic::skipped));
         }
+        found.extend(self.inapplicable_lints());
         if self.aim != Aim::CheckFix {
             self.workspace.settle(&self.project, &mut found);
         }

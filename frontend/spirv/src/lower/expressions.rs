@@ -25,7 +25,8 @@ impl Lowering<'_> {
                 if let Some(kind) = kind {
                     self.expression(instruction, kind);
                 }
-                if kind.is_some() || effects(instruction).next().is_some() {
+                let marks_block = matches!(instruction.op(), Op::Label | Op::LoopMerge);
+                if kind.is_some() || marks_block || effects(instruction).next().is_some() {
                     self.facts.in_function(self.node(instruction), f);
                     self.accesses(instruction, memory);
                 }

@@ -18,6 +18,8 @@ impl Writer<'_> {
         let mut words = Words::default();
         let mut is_seen = vec![false; names.len()];
         for &(id, ty) in program.specifiers.iter().filter(|(_, ty)| *ty != UNKNOWN) {
+            self.facts
+                .type_mention(self.nodes.expr(id), self.nodes.ty(ty));
             if !std::mem::replace(&mut is_seen[ty.index()], true) {
                 self.facts
                     .first_written(self.nodes.ty(ty), self.nodes.expr(id));
