@@ -271,6 +271,21 @@ fn why_not_prints_a_rule_once_and_names_the_row_that_a_negation_meets() {
 }
 
 #[test]
+fn why_not_follows_the_values_that_get_furthest() {
+    let program = ".decl part(x: number, y: number) .decl made, paid, done, ok(x: number)
+        part(1, 10). part(1, 11). part(1, 12). made(11).
+        done(y) :- made(y), paid(y).
+        ok(x) :- part(x, y), done(y).";
+    let text = Sandbox::new(&[("p.dl", program)])
+        .run("explain p.dl ok(1)")
+        .stdout;
+    assert!(
+        text.contains("y = 11") && text.ends_with("input:\n  paid(11)\n"),
+        "{text}"
+    );
+}
+
+#[test]
 fn why_not_reaches_the_end_of_a_long_chain_and_gives_up_on_an_endless_one() {
     let program = ".decl start, n, m(x: number)
         n(0) :- start(0).

@@ -2,8 +2,12 @@
 
 use super::proof::Prover;
 use super::{Database, Fact, Stopped};
+use crate::plan::Plan;
 use crate::program::{Literal, LiteralKind, Operand};
 use crate::{Pattern, RuleId, Span, demand};
+
+/// The ways to a failing atom that an attempt looks at.
+const WITNESSES: usize = 8;
 
 /// How far one rule gets toward a fact that does not hold.
 #[derive(Clone, Debug)]
@@ -18,7 +22,12 @@ pub struct Attempt {
     pub variables: Vec<Option<u32>>,
     /// Why that literal fails for these cells, if it is an atom.
     pub obstacle: Option<Obstacle>,
+    /// A few other cells that get as far, each with another obstacle.
+    pub others: Vec<Witness>,
 }
+
+/// The cells of a rule's variables, and why an atom fails for them.
+type Witness = (Vec<Option<u32>>, Obstacle);
 
 /// Why an atom fails.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +85,13 @@ impl Database<'_> {
             if !self.run_for(rule, &code.steps[plan.steps][..end], &code.keys)? {
                 held.retain(|&held| Some(held) != span);
                 let obstacle = position.and_then(|at| self.obstacle(&body[at], &variables));
+                let mut others = Vec::new();
+                if let (Some(at), Some(Obstacle::Absent(_))) = (position, &obstacle) {
+                    others = self.witnesses(rule, &prover, plan.stages[stage - 1].1, &body[at])?;
+                    others.retain(|(_, other)| Some(other) != obstacle.as_ref());
+                }
                 return Ok(Some(Attempt {
+                    others,
                     rule,
                     held,
                     failed: span,
@@ -87,11 +102,39 @@ impl Database<'_> {
             // A literal with operators has several stages, and holds only after the last.
             let mut later = plan.stages[stage + 1..].iter();
             held.extend(span.filter(|_| later.all(|&(other, _)| span_at(other) != span)));
-            let known = plan.variables.iter();
-            let known = known.map(|&(at, since)| (since <= end).then(|| self.registers[at]));
-            variables = known.collect();
+            variables = self.known_after(plan, end);
         }
         Ok(None)
+    }
+
+    /// The first ways through the steps before `end`, with why `literal`, which starts there, fails.
+    fn witnesses(
+        &mut self,
+        rule: RuleId,
+        Prover { plan, code }: &Prover,
+        end: usize,
+        literal: &Literal,
+    ) -> Result<Vec<Witness>, Stopped> {
+        let (before, after) = code.steps[plan.steps].split_at(end);
+        let mut found = Vec::new();
+        let mut is_found = self.run_for(rule, before, &code.keys)?;
+        while is_found && found.len() < WITNESSES {
+            let variables = self.known_after(plan, end);
+            let Some(obstacle) = self.obstacle(literal, &variables) else {
+                break;
+            };
+            found.push((variables, obstacle));
+            let again = self.run_again(before, &code.keys, after[0].back as usize);
+            is_found = again.map_err(|halt| self.halted(halt, rule))?;
+        }
+        Ok(found)
+    }
+
+    /// The cell of each variable that has one once `steps` steps of `plan` have run.
+    fn known_after(&self, plan: &Plan, steps: usize) -> Vec<Option<u32>> {
+        let each = plan.variables.iter();
+        each.map(|&(at, since)| (since <= steps).then(|| self.registers[at]))
+            .collect()
     }
 
     fn obstacle(&self, literal: &Literal, variables: &[Option<u32>]) -> Option<Obstacle> {

@@ -9,6 +9,8 @@ use crate::outcome::Failure;
 
 /// The facts that are followed at most. Rules that count can ask for new ones without end.
 const FOLLOWED: usize = 10_000;
+/// Those of them for which the values that lead to a failing atom are chosen, not the first taken.
+const WEIGHED: usize = 100;
 
 /// Why no row matches a fact.
 pub struct WhyNot<'r> {
@@ -107,6 +109,9 @@ impl<'r> WhyNot<'r> {
                     .retain(|it| is_followed(it) && (it.failed.is_some() || furthest == Some(0)));
             }
             for attempt in attempts.iter_mut().filter(|it| is_followed(it)) {
+                if FOLLOWED - left <= WEIGHED {
+                    explainer.take_best_witness(attempt);
+                }
                 if depth.is_none() {
                     explainer.pass_internals(&mut attempt.obstacle, &mut left);
                 }
@@ -223,6 +228,26 @@ impl Explainer<'_> {
         relation.rules().next().is_none() || (is_across && relation.annotation("summary").is_some())
     }
 
+    /// Of the values that take `attempt` as far, gives it those whose obstacle is nearest to holding.
+    fn take_best_witness(&mut self, attempt: &mut datalog::Attempt) {
+        let mut others = std::mem::take(&mut attempt.others);
+        others.reverse();
+        others.extend(
+            attempt
+                .obstacle
+                .take()
+                .map(|it| (attempt.variables.clone(), it)),
+        );
+        let has_choice = others.len() > 1;
+        let reach = |(_, obstacle): &(_, datalog::Obstacle)| match obstacle {
+            datalog::Obstacle::Absent(needed) if has_choice => self.reach(needed.clone()),
+            _ => Vec::new(),
+        };
+        if let Some((variables, obstacle)) = others.into_iter().max_by_key(reach) {
+            (attempt.variables, attempt.obstacle) = (variables, Some(obstacle));
+        }
+    }
+
     /// While `obstacle` is internal to the library, puts that of its best rule in its place.
     fn pass_internals(&mut self, obstacle: &mut Option<datalog::Obstacle>, left: &mut usize) {
         let mut seen = HashSet::new();
@@ -244,7 +269,12 @@ impl Explainer<'_> {
                 .filter(leads_on)
                 .max_by_key(progress)
             {
-                Some(best) => *obstacle = best.obstacle,
+                Some(mut best) => {
+                    if FOLLOWED - *left <= WEIGHED {
+                        self.take_best_witness(&mut best);
+                    }
+                    *obstacle = best.obstacle;
+                }
                 None => return,
             }
         }
