@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::fixpoint::Status;
 use super::{Database, Stopped};
+use crate::program::Inputs;
 use crate::terms::NIL;
 use crate::{Column, Constructor, Primitive, RelationId, Symbol, Type};
 
@@ -65,6 +66,8 @@ impl Database<'_> {
     /// Adds the rows of `parcel`, before anything is computed. Its relations then have only the rows
     /// of parcels, whatever their rules say. `renumber` replaces each `number` in them.
     pub fn import(&mut self, parcel: &Parcel, mut renumber: impl FnMut(Type, u32) -> u32) {
+        // The rules that read these rows must run, though the inputs behind them have none.
+        self.present = Inputs::ALL;
         let intern = |(cell, text): &(u32, String)| (*cell, self.symbols.intern(text).0);
         let symbols: FxHashMap<_, _> = parcel.symbols.iter().map(intern).collect();
         let mut terms = FxHashMap::from_iter([(NIL, NIL)]);
