@@ -21,8 +21,7 @@ extern "C" {
 
     #[wasm_bindgen(catch, js_name = readInput)]
     pub fn read_input(into: &mut [u8]) -> Result<usize, Fault>;
-    #[wasm_bindgen(catch)]
-    pub fn write(stream: u8, bytes: &[u8]) -> Result<(), Fault>;
+    pub fn write(stream: u8, bytes: &[u8]);
     #[wasm_bindgen(js_name = isTerminal)]
     pub fn is_terminal(stream: u8) -> bool;
     pub fn variable(name: &str) -> Option<String>;
@@ -46,18 +45,11 @@ extern "C" {
 
     pub type Fault;
     #[wasm_bindgen(method, getter)]
-    fn code(this: &Fault) -> Option<String>;
-    #[wasm_bindgen(method, getter)]
     fn message(this: &Fault) -> String;
 }
 
 impl From<Fault> for io::Error {
     fn from(fault: Fault) -> Self {
-        let kind = match fault.code().as_deref() {
-            Some("ENOENT") => io::ErrorKind::NotFound,
-            Some("EPIPE") => io::ErrorKind::BrokenPipe,
-            _ => io::ErrorKind::Other,
-        };
-        Self::new(kind, fault.message())
+        Self::other(fault.message())
     }
 }

@@ -113,7 +113,7 @@ impl Stream {
 
 impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        host::write(*self as u8, bytes)?;
+        host::write(*self as u8, bytes);
         Ok(bytes.len())
     }
 
