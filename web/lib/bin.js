@@ -10,16 +10,15 @@ const streams = { 1: process.stdout, 2: process.stderr };
 // A reader that has gone away has seen enough. If standard error fails, there is nowhere to say so.
 process.stderr.on("error", () => {});
 process.stdout.on("error", (error) => {
-  if (error.code === "EPIPE" || process.exitCode === 2) return;
-  process.stderr.write(`error[invalid_input]: cannot write to standard output: ${describe(error)}\n`);
-  process.exitCode = 2;
+  if (error.code === "EPIPE") return;
+  process.stderr.write(`error: cannot write to standard output: ${describe(error)}\n`);
+  process.exit(2);
 });
 
 const isWindowsPath = (word) => process.platform === "win32" && existsSync(word);
 const args = process.argv.slice(2).map((word) => (isWindowsPath(word) ? word.replaceAll("\\", "/") : word));
-const status = await command(args, {
+process.exitCode = await command(args, {
   cwd: process.cwd(),
   write: (stream, bytes) => streams[stream].write(bytes),
   terminals: [1, 2].filter((stream) => streams[stream].isTTY),
 });
-process.exitCode ??= status;

@@ -22,7 +22,7 @@ export class Halt extends Error {
 
   /** As the command prints an error. */
   get text() {
-    return `error[invalid_input]: ${this.message}\n  help: ${this.help}\n`;
+    return `error: ${this.message}\n  help: ${this.help}\n`;
   }
 }
 

@@ -39,7 +39,7 @@ export default function shadelog({ paths = ["."], args = [], overlay = "warning"
     if (!failed && !(worst && overlay === "warning")) return undefined;
     const message = worst ? `${worst.severity}[${worst.rule}]: ${worst.message}` : "the analysis failed";
     const loc = worst?.line && { file: resolve(config.root, worst.file), line: worst.line, column: worst.column };
-    return { type: "error", err: { plugin: "shadelog", message, frame: text, stack: "", ...(loc && { loc }) } };
+    return { type: "error", err: { plugin: "shadelog", message, stack: text, ...(loc && { loc }) } };
   }
 
   return {

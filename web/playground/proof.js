@@ -4,6 +4,14 @@ import { element } from "./dom.js";
 
 /** The rows that are open at first. */
 const FIRST_ROWS = 40;
+/** The characters of a value that are shown. A lint's columns can be whole sentences. */
+const WIDEST = 32;
+
+function word(cell) {
+  if (typeof cell !== "string") return element("span", { class: "node" }, cell.text);
+  const characters = [...cell];
+  return characters.length > WIDEST ? element("span", { title: cell }, characters.slice(0, WIDEST).join(""), "…") : cell;
+}
 
 export function tree({ roots, steps }, light) {
   const list = element("div", { role: "tree", "aria-label": "Proof", onkeydown });
@@ -14,7 +22,7 @@ export function tree({ roots, steps }, light) {
     const step = steps[number];
     const { relation, cells, reason, rule, premises } = step;
     const nodes = cells.filter((cell) => typeof cell !== "string");
-    const words = cells.map((it) => (typeof it === "string" ? it : element("span", { class: "node" }, it.text)));
+    const words = cells.map(word);
     const row = element(
       "div",
       {
@@ -29,7 +37,7 @@ export function tree({ roots, steps }, light) {
       },
       element("span", { class: "twisty", onclick: () => toggle(row), ondblclick: (event) => event.stopPropagation() }),
       `${relation}(`,
-      words.flatMap((word, index) => [index > 0 && ", ", word]),
+      words.flatMap((it, index) => [index > 0 && ", ", it]),
       ")",
       element("span", { class: "faint" }, `  ← ${reason}${premises ? "" : " …"}`),
     );

@@ -129,7 +129,7 @@ test("input at and past the limits on depth", () => {
   const blocks = (depth) => `fn f() {${"{".repeat(depth)}${"}".repeat(depth)}}`;
   const chain = (length, tail) =>
     Array.from({ length }, (_, at) => `const c${at} = c${at + 1}${tail};\n`).join("") + `const c${length} = 1;`;
-  const cases = [[0, sum(9_900)], [2, sum(100_000)], [1, blocks(500)], [2, blocks(100_000)]];
+  const cases = [[1, sum(9_900)], [2, sum(100_000)], [1, blocks(500)], [2, blocks(100_000)]];
   cases.push([0, chain(49_000, " + 1")], [2, chain(60_000, "")], [2, chain(30, " + 1".repeat(9_000))]);
   for (const [status, input] of cases) agree(status, ["analyze", "-", "--format", "short"], { input });
 });

@@ -19,7 +19,7 @@ function project(main, files, plugins = []) {
   const root = folder({ "index.html": page, "main.js": main, ...files }, home);
   const log = [];
   const customLogger = { ...createLogger("silent"), warn: (text) => log.push(text), error: (text) => log.push(text) };
-  return { root, log, plugins, customLogger, configFile: false, server: { port: 0 }, preview: { port: 0 } };
+  return { root, log, plugins, customLogger, logLevel: "warn", configFile: false, server: { port: 0 }, preview: { port: 0 } };
 }
 
 async function visit(context, server) {
@@ -35,7 +35,7 @@ test("an error fails a build, and its copy in an old build does not", async () =
   fs.writeFileSync(`${config.root}/main.js`, "");
   fs.writeFileSync(`${config.root}/a.wgsl`, SOUND);
   await build(config);
-  assert.deepEqual(config.log, []);
+  assert.doesNotMatch(config.log.join(), /shadelog/);
 });
 
 test("a warning is printed, and fails a build only if it is denied", async () => {

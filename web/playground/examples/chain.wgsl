@@ -1,4 +1,4 @@
-// Chrome refuses this shader. The cause is three steps from the barrier.
+// Chrome refuses this shader. The findings trace the cause through a call.
 @group(0) @binding(0) var<storage, read_write> pixels: array<f32>;
 var<workgroup> row: array<f32, 64>;
 
