@@ -16,6 +16,9 @@ export interface Options {
 /** Analyses a shader as `shadelog analyze` does. Mistakes in it, its rules or its configuration are diagnostics. */
 export function check(source: Contents, options?: Options): Promise<Report>;
 
+/** Applies the safe fixes, or all of them, as `shadelog analyze --fix` does. Each is checked by analysing its result. */
+export function fix(source: string, options?: Options & { unsafe?: boolean }): Promise<Fixed>;
+
 /** The proof of a diagnostic that `check` gave for the same arguments. It has no roots if no rule derived that. */
 export function prove(source: Contents, diagnostic: Diagnostic, options?: Options): Promise<Proof>;
 
@@ -53,6 +56,24 @@ export interface Diagnostic extends Place {
   notes: Note[];
   /** How many notes are left out of the very middle of the chain. */
   omitted_notes?: number;
+  /** Alternatives, best first. Unlike those that `fix` applies, they have not been checked. */
+  fixes?: Fix[];
+}
+
+export interface Fix {
+  title: string;
+  /** A safe fix keeps the meaning. */
+  safety: "safe" | "unsafe";
+  /** In order, apart, and all in one file. */
+  edits: { file: string; line: number; column: number; end_line: number; end_column: number; text: string }[];
+}
+
+export interface Fixed {
+  text: string;
+  /** How many findings were fixed. */
+  fixed: number;
+  /** False if a limit was reached before all fixes were tried. */
+  done: boolean;
 }
 
 export interface Note extends Place {
@@ -79,7 +100,7 @@ export interface Step {
   reason: string;
   /** `null` for a fact of the front end. */
   rule: { file: string; line: number } | null;
-  /** Indices in `steps`, or `null` for a `@[quiet]` relation. */
+  /** Indices in `steps`, or `null` where they are left out, as for a `@[quiet]` relation. */
   premises: number[] | null;
 }
 

@@ -25,6 +25,13 @@ export async function check(source, options = {}) {
   }
 }
 
+export async function fix(source, { unsafe = false, ...options } = {}) {
+  expect(isText(source), "the shader must be a string");
+  const fixed = JSON.parse(await ask(source, options, (exports, ...shader) => exports.fix(...shader, unsafe)));
+  const mark = source.startsWith("\ufeff") ? "\ufeff" : "";
+  return fixed ? { ...fixed, text: mark + fixed.text } : { text: source, fixed: 0, done: true };
+}
+
 export async function prove(source, { rule, line, column }, options = {}) {
   const work = (exports, ...shader) => exports.prove(...shader, rule, line ?? 0, column ?? 0);
   return JSON.parse(await ask(source, options, work));

@@ -1,6 +1,7 @@
 // The list of findings, with their chains and fixes.
 
 import { count, element, lighting, prose, remark } from "./dom.js";
+import { SHADER } from "./languages.js";
 
 const MOST_FINDINGS = 200;
 const MOST_NOTES = 50;
@@ -39,7 +40,7 @@ function item(finding, index, actions) {
 
 /** A button that lights up `place`, and ends with its address. */
 function placed(place, { light }, attributes, children) {
-  const file = place.file === "shader.wgsl" ? "" : `${place.file}:`;
+  const file = place.file === SHADER ? "" : `${place.file}:`;
   const address = place.line && element("span", { class: "faint" }, ` ${file}${place.line}:${place.column}`);
   return element("button", { class: "plain", ...lighting(light, [place]), ...attributes }, children, address);
 }

@@ -1,7 +1,11 @@
-// Highlighting for WGSL and for rules.
+// The two files, and their highlighting.
 
 import { StreamLanguage } from "@codemirror/language";
 import { simpleMode } from "@codemirror/legacy-modes/mode/simple-mode";
+
+// As the package calls them.
+export const SHADER = "shader.wgsl";
+export const RULES = "rules.dl";
 
 const words = (list) => new RegExp(`(?:${list.split(" ").join("|")})\\b`);
 

@@ -6,7 +6,7 @@ import { count, element, refusal, remark } from "./dom.js";
 import { Editor } from "./editor.js";
 import { EXAMPLES } from "./examples.js";
 import { items, summary } from "./findings.js";
-import { datalog, wgsl } from "./languages.js";
+import { RULES, SHADER, datalog, wgsl } from "./languages.js";
 import { pack, unpack } from "./link.js";
 import { tree } from "./proof.js";
 
@@ -15,8 +15,8 @@ const PAUSE_MS = 150;
 
 const $ = (id) => document.getElementById(id);
 const analyst = new Analyst();
-const shader = new Editor($("shader"), "shader.wgsl", wgsl, edited);
-const rules = new Editor($("rules"), "rules.dl", datalog, edited);
+const shader = new Editor($("shader"), SHADER, wgsl, edited);
+const rules = new Editor($("rules"), RULES, datalog, edited);
 
 /** The findings of the present texts, or nothing while those are being analysed. */
 let diagnostics;
@@ -89,7 +89,7 @@ function apply(edits) {
 function fixAll() {
   const done = ({ value, error }) => {
     if (value?.fixed > 0) [(shader.text = value.text), shader.focus()];
-    $("notice").textContent = error ?? `Fixed ${count(value.fixed, "finding")}.`;
+    $("notice").textContent = error ?? `Fixed ${count(value.fixed, "finding")}${value.done ? "" : " so far"}.`;
   };
   ask("fix", [], done, { unsafe: true });
 }

@@ -4,11 +4,13 @@
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use serde_json::json;
 use shadelog_driver::analysis::{self, Batch, Subject, Timings};
 use shadelog_driver::baseline::Baselines;
 use shadelog_driver::diagnostic::Diagnostic;
 use shadelog_driver::explain::{Answers, Explainer, Proofs, Topic};
 use shadelog_driver::files::read;
+use shadelog_driver::fix::{Fixed, Safety};
 use shadelog_driver::input::{self, Exclude, Input};
 use shadelog_driver::outcome::Failure;
 use shadelog_driver::project::{Levels, Options, Workspace};
@@ -35,6 +37,23 @@ pub fn check(path: &str, rules: Vec<String>) -> Vec<String> {
     });
     let found = found.unwrap_or_else(|failure| failure.0);
     vec![report(Format::Json, &found), report(Format::Human, &found)]
+}
+
+/// The text with the fixes that pass their check, or `null` if there are none.
+#[wasm_bindgen]
+pub fn fix(path: &str, rules: Vec<String>, with_unsafe: bool) -> Result<String, JsError> {
+    let most = match with_unsafe {
+        true => Safety::Unsafe,
+        false => Safety::Safe,
+    };
+    let fixed = open(path, rules, |workspace, input| {
+        let subject = subject(workspace, &input)?;
+        workspace.ruleset(&subject.project)?;
+        Ok(subject.fixed(most))
+    });
+    let document =
+        |it: Fixed| json!({"text": it.text, "fixed": it.count, "done": !it.is_cut_short});
+    Ok(json!(fixed.map_err(refusal)?.map(document)).to_string())
 }
 
 /// The proofs of the findings of `lint` that start at `line` and `column`.

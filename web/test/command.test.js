@@ -5,7 +5,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { BROKEN, NATIVE, REPOSITORY, SOUND, folder, install } from "./support.js";
+import { BROKEN, NATIVE, REPOSITORY, SOUND, WEB, folder, install } from "./support.js";
 
 const home = install();
 const PACKAGED = `${home}/node_modules/.bin/shadelog`;
@@ -97,6 +97,15 @@ test("files are written through links, with their modes, or not at all", () => {
   agree(0, ["analyze", ".", "--write-baseline", "link.json"], { files, prepare });
   agree(0, ["analyze", ".", "--write-baseline", "new/folder/b.json"], { files });
   agree(2, ["analyze", ".", "--write-baseline", "a.wgsl/b.json"], { files });
+});
+
+test("fixes are shown, or written in the file's own encoding", () => {
+  const [shader, rules] = ["wgsl", "dl"].map((it) => fs.readFileSync(`${WEB}/playground/examples/lint.${it}`, "utf8"));
+  const files = { "a.wgsl": Buffer.from(`\ufeff${shader}`, "utf16le"), "b.wgsl": shader, "lint.dl": rules };
+  const args = ["analyze", "--rules", "lint.dl"];
+  assert.match(agree(1, [...args, ".", "--diff"], { files }).stdout, /^\+.*\) \* \(/m);
+  assert.match(agree(0, [...args, ".", "--fix"], { files }).stderr, /Fixed 2/);
+  agree(0, [...args, "-", "--fix", "--unsafe-fixes"], { files, input: shader });
 });
 
 test("the other commands", () => {

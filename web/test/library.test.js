@@ -66,6 +66,17 @@ test("deeper input is an error, and spoils no other call", async () => {
   assert.deepEqual(next, ["shader.wgsl:3 barrier_uniformity"]);
 });
 
+test("fixes keep a byte-order mark and line ends, and unsafe ones must be asked for", async () => {
+  const rules = `${NO_BARRIER}
+    @[unsafe_fix("use the other", for = no_barrier)] @[rename(at, "storageBarrier")] .decl other(at: Node)
+    other(at) :- no_barrier(at).`;
+  const source = "\ufeff@compute @workgroup_size(1) fn main() {\r\n  workgroupBarrier();\r\n}";
+  assert.deepEqual(await fix(source, { rules }), { text: source, fixed: 0, done: true });
+  const text = source.replace("workgroupBarrier", "storageBarrier");
+  assert.deepEqual(await fix(source, { rules, unsafe: true }), { text, fixed: 1, done: true });
+  await assert.rejects(fix(source, { rules: "a(" }), /rules\.dl:1/);
+});
+
 test("a proof goes from the finding down to facts with places", async () => {
   const options = { rules: NO_BARRIER };
   const finding = (await check(BROKEN, options)).diagnostics.find((it) => it.rule === "no_barrier");

@@ -72,6 +72,20 @@ test("the keyboard alone reaches a proof, whose steps light up both files", asyn
   assert.equal(await rows.count(), 5);
 });
 
+test("a fix is shown, applied and undone, and all can be applied at once", async (context) => {
+  const page = await visit(context);
+  await page.getByLabel("Example").selectOption("A lint of your own");
+  await page.getByRole("button", { name: "Fix: multiply" }).waitFor();
+  assert.deepEqual(await texts(page, ".added"), ["+     let rim = (1.0 - normal.z) * (1.0 - normal.z);"]);
+  await page.getByRole("button", { name: "Fix: multiply" }).click();
+  assert.equal(await summary(page), "No findings");
+  await page.keyboard.press("ControlOrMeta+z");
+  assert.equal(await summary(page), "1 warning");
+  await page.getByRole("button", { name: "Apply all fixes" }).click();
+  await page.getByText("Fixed 1 finding.").waitFor();
+  assert.equal(await summary(page), "No findings");
+});
+
 test("a query's rows light up the source, and its mistakes are shown", async (context) => {
   const page = await visit(context, { state: { shader: BROKEN } });
   await editor(page, "Query").fill("condition(_, test)");
