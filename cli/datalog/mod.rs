@@ -49,6 +49,7 @@ pub fn open<'p>(
     row_limit: u32,
 ) -> Result<Database<'p>, Failure> {
     let mut database = Database::new(program);
+    database.set_functors(Box::<shadelog_rules::Solving>::default());
     database.set_row_limit(row_limit);
     let inputs = program
         .directives()

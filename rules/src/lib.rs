@@ -26,5 +26,6 @@ pub use places::Places;
 pub use rules::{Loaded, Rules, Selection};
 pub use severity::Severity;
 pub use shadelog_datalog::{DEFAULT_ROW_LIMIT, Fact, RelationId};
+pub use solver::Solving;
 pub use story::{Detail, Note, Story};
 pub use summary::Summary;

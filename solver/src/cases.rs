@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::evaluate::{Evaluator, Scan, Witness};
 use crate::linear::{Atom, Interval};
 use crate::lower::{Function, Meaning, Problem};
-use crate::operator::Operator;
+use crate::operator::{Operator, Unary};
 use crate::search::{self, Stop};
 use crate::term::{Node, Term, Terms};
 use crate::{Answer, Budget, Obstacle, Proof, Solver};
@@ -202,6 +202,9 @@ fn is_wrong(problem: &Problem, atom: Atom, model: &[i64]) -> bool {
         }
         Meaning::Applied(Function::Binary(operator), of) => {
             operator.apply(of[0].value(model), of[1].value(model)) as u32 != given as u32
+        }
+        &Meaning::Applied(Function::Reversed(bits), ref of) => {
+            Unary::ReverseBits.apply(of[0].value(model)) >> (32 - bits) != given
         }
         Meaning::Applied(Function::Unary(unary), of) => unary.apply(of[0].value(model)) != given,
         _ => false,

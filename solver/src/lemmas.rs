@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::linear::{Atom, Linear};
-use crate::lower::{Factors, Formula, Meaning, Problem, Shape};
+use crate::lower::{Factors, Formula, Function, Meaning, Problem, Shape};
 use crate::system::Relation;
 
 /// The most lemmas on products for one problem.
@@ -26,11 +26,31 @@ pub fn congruence(problem: &mut Problem, model: &[i64]) -> Option<Formula> {
                 (differences.collect(), &Linear::from(atom) - &other.into())
             })
         });
-    let (arguments, results) = clash.or_else(|| clashing_xors(problem, model))?;
+    let (arguments, results) = clash
+        .or_else(|| clashing_reversals(problem, model))
+        .or_else(|| clashing_xors(problem, model))?;
     let formulas = &mut problem.formulas;
     let mut ways = vec![formulas.zero(results)];
     ways.extend(arguments.into_iter().map(|it| formulas.not_zero(it)));
     Some(formulas.any(ways))
+}
+
+/// Reversing bits undoes itself.
+fn clashing_reversals(problem: &Problem, model: &[i64]) -> Option<(Vec<Linear>, Linear)> {
+    let atoms = (0..).map(Atom).zip(&problem.meanings);
+    let all: Vec<_> = (atoms.filter_map(|(atom, meaning)| match meaning {
+        Meaning::Applied(Function::Reversed(bits), of) => {
+            Some((bits, [of[0].clone(), atom.into()]))
+        }
+        _ => None,
+    }))
+    .collect();
+    let alike = pairs(&all).filter(|(x, y)| x.0 == y.0);
+    let mut matched = alike.flat_map(|((_, x), (_, y))| {
+        [(1, 1), (0, 1), (1, 0)].map(|(i, j)| (&x[i] - &y[j], &x[1 - i] - &y[1 - j]))
+    });
+    let (equal, unequal) = matched.find(|(a, b)| a.value(model) == 0 && b.value(model) != 0)?;
+    Some((vec![equal], unequal))
 }
 
 /// Any two of `a`, `b` and `a ^ b` decide the third. Gives the differences of the two, and its own.

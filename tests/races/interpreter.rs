@@ -116,15 +116,8 @@ fn says_what_goes_wrong() {
 
 #[test]
 fn random_kernels_run_and_some_race() {
-    let races = |&seed: &u64| {
-        let text = random::kernel(seed);
-        let kernel = Kernel::new(&text).unwrap_or_else(|error| panic!("{text}\n{error}"));
-        random::outcomes(&kernel).any(|it| {
-            !it.unwrap_or_else(|fault| panic!("{text}\n{fault:?}"))
-                .races
-                .is_empty()
-        })
-    };
-    let racy = (0..100).filter(races).count();
+    let racy = (0..100)
+        .filter_map(|seed| crate::race_in(&random::kernel(seed)))
+        .count();
     assert!((25..75).contains(&racy), "{racy}");
 }

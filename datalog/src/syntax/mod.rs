@@ -30,9 +30,7 @@ type Failure<'s> = ParseError<u32, Token<'s>, Box<Diagnostic>>;
 pub fn parse<'s>(file: u32, source: Source<'s>, diagnostics: &mut Vec<Diagnostic>) -> File<'s> {
     let mut parsed = File::default();
     let mut lexemes = lex(file, source.text, &mut parsed);
-    if source.layer == Layer::BuiltIn {
-        admit_functors(source.text, &mut lexemes);
-    }
+    admit_functors(source.text, &mut lexemes, &parsed);
     let mut sink = Sink {
         file,
         items: &mut parsed.items,
@@ -84,14 +82,21 @@ pub fn parse<'s>(file: u32, source: Source<'s>, diagnostics: &mut Vec<Diagnostic
     parsed
 }
 
-/// Makes `.functor` a directive, and `@name` the name of a function.
-fn admit_functors<'s>(text: &'s str, lexemes: &mut [Lexeme<'s>]) {
-    for (start, token, end) in lexemes {
-        if *token == Token::Flawed(Flaw::Functor) {
-            *token = match &text[*start as usize..*end as usize] {
-                ".functor" => Token::Functor,
-                name => Token::Name(name),
-            };
+/// Makes `@name` the name of a function, and `.functor` a directive if it is `@[provided]` by the host.
+fn admit_functors<'s>(text: &'s str, lexemes: &mut [Lexeme<'s>], file: &File) {
+    for index in 0..lexemes.len() {
+        let is_called = matches!(lexemes.get(index + 1), Some((_, Token::Open, _)));
+        let (start, token @ Token::Flawed(Flaw::Functor), end) = &mut lexemes[index] else {
+            continue;
+        };
+        let is_provided = file
+            .preambles
+            .get(start)
+            .is_some_and(|it| it.has("provided"));
+        match &text[*start as usize..*end as usize] {
+            ".functor" if is_provided => *token = Token::Functor,
+            name if is_called && name.starts_with('@') => *token = Token::Name(name),
+            _ => {}
         }
     }
 }

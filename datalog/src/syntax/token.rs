@@ -147,7 +147,7 @@ pub enum Token<'s> {
 pub enum Flaw {
     #[default]
     Character,
-    /// `.functor` or `@name`, which only the built-in rules may write.
+    /// `.functor` or `@name`, unless the host provides it.
     Functor,
     Range,
     Escape,

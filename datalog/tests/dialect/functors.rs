@@ -21,8 +21,8 @@ impl Functors for Counting {
 }
 
 const TEXT: &str = "
-    .functor more(x: number): number
-    .functor absent(x: number): number
+    @[provided] .functor more(x: number): number
+    @[provided] .functor absent(x: number): number
     .decl given, once, again, lacking(x: number)
     given(10).
     once(y) :- given(x), y = @more(x).
@@ -31,7 +31,7 @@ const TEXT: &str = "
 
 #[test]
 fn the_host_is_asked_once() {
-    let program = compile(&[file(Layer::BuiltIn, TEXT)]).program.unwrap();
+    let program = compile(&[file(Layer::User, TEXT)]).program.unwrap();
     let id = |name| program.relation_named(name).unwrap().id();
     let mut database = Database::new(&program);
     database.set_functors(Box::new(Counting(0)));
@@ -64,9 +64,9 @@ fn calls_are_checked() {
     for (rule, expected) in [
         ("once(@more(1, 2)).", "`@more` takes 1 argument, not 2"),
         ("once(@more(\"a\")).", "expected `number`, found a string"),
-        ("once(@mote(1)).", "`@mote`"),
+        ("once(@mote(1)).", "user-defined functors"),
     ] {
-        let said = diagnostics(&[file(Layer::BuiltIn, &format!("{TEXT}\n{rule}"))]);
+        let said = diagnostics(&[file(Layer::User, &format!("{TEXT}\n{rule}"))]);
         assert!(said.contains(expected), "{said}");
     }
 }

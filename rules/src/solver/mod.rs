@@ -7,12 +7,12 @@ mod scope;
 mod tests;
 
 use rustc_hash::FxHashMap;
-use shadelog_datalog::{Constructor, Database, Functors, Returned};
+use shadelog_datalog::{Constructor, Database, Functors, Primitive, Returned};
 use shadelog_solver::{Answer, Obstacle, Solver, Term};
 
 use read::{Memory, Reader};
 
-/// Keeps the terms and the answers of one database.
+/// The solver as functors, with the terms and the answers of one database.
 #[derive(Default)]
 pub struct Solving {
     solver: Solver,
@@ -29,6 +29,13 @@ impl Functors for Solving {
         database: &mut Database,
     ) -> Option<Returned> {
         self.work = 0;
+        // A program may declare the functors itself, as exported rules do, so no type is taken on trust.
+        if functor
+            .fields()
+            .any(|it| it.of.primitive() != Primitive::Record)
+        {
+            return None;
+        }
         let cell = match (functor.name()?, arguments) {
             ("@solve", &[condition]) => {
                 let (name, reason) = match self.answer(database, condition) {
@@ -42,9 +49,13 @@ impl Functors for Solving {
                     .of()
                     .constructors()
                     .find(|it| it.name() == Some(name))?;
+                let types = branch.fields().map(|it| it.of.primitive());
+                types.eq(reason.map(|_| Primitive::Symbol)).then_some(())?;
                 database.intern_term(branch, reason.as_slice())?
             }
-            ("@value", &[condition, term]) => self.value(database, condition, term).unwrap_or(0),
+            ("@value", &[condition, term]) if functor.of().primitive().is_numeric() => {
+                self.value(database, condition, term).unwrap_or(0)
+            }
             _ => return None,
         };
         let work = self.work;

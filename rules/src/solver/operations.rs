@@ -1,6 +1,22 @@
-//! The names of operations in `lib/solver.dl`.
+//! The names of branches and operations in `lib/solver.dl`.
 
 use shadelog_solver::{Binary, Sign, Unary};
+
+/// The fields of a branch of `Term`, or of `Recurrences`, which has no name: terms, symbols and numbers.
+pub fn shape(branch: &str) -> &'static [u8] {
+    match branch {
+        "Number" => b"n",
+        "Shared" | "Own" => b"tnn",
+        "Copy" => b"nt",
+        "Unary" => b"st",
+        "Unsigned" | "Signed" => b"stt",
+        "Not" | "Carried" => b"t",
+        "Select" | "With" => b"ttt",
+        "Always" => b"tttt",
+        "" => b"ttttt",
+        _ => b"tt",
+    }
+}
 
 pub fn binary(name: &str) -> Option<Binary> {
     Some(match name {

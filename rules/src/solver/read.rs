@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use shadelog_datalog::{Database, Primitive, Symbol, Value};
 use shadelog_solver::{Carried, DEPTH, Sign, Term, Terms};
 
-use super::operations::{binary, unary};
+use super::operations::{self, binary, unary};
 use super::scope::{Bindings, Name, Scope};
 
 /// The most terms that one call may read, as `$With` can make them exponentially many.
@@ -61,14 +61,24 @@ impl<'a> Reader<'a> {
         )
     }
 
-    /// The name of a term's branch and its fields, unless it is `nil`.
+    /// The name of a term's branch and its fields, unless it is `nil` or declared otherwise.
     fn parts(&self, cell: u32) -> Option<(&'a str, [u32; 5])> {
         let Value::Record(record) = self.database.value(Primitive::Record, cell) else {
             return None;
         };
-        let mut cells = record.fields().map(|(_, cell)| cell);
-        let fields = std::array::from_fn(|_| cells.next().unwrap_or(0));
-        Some((record.constructor()?.name().unwrap_or_default(), fields))
+        let branch = record.constructor()?.name().unwrap_or_default();
+        let (mut fields, mut shape) = ([0; 5], [0; 5]);
+        for (at, (of, cell)) in record.fields().enumerate().take(fields.len()) {
+            fields[at] = cell;
+            shape[at] = match of.primitive() {
+                Primitive::Record => b't',
+                Primitive::Symbol => b's',
+                _ => b'n',
+            };
+        }
+        shape
+            .starts_with(operations::shape(branch))
+            .then_some((branch, fields))
     }
 
     /// `None` if the term is too large, or has no meaning.

@@ -4,9 +4,6 @@ use super::{Function, Lowering, UNSIGNED, Value};
 use crate::linear::{Interval, gcd};
 use crate::operator::{Operator, Sign, Unary, WRAP};
 
-/// The most bits of a value that are reversed one by one.
-const REVERSED: u32 = 16;
-
 impl Lowering<'_> {
     pub(super) fn bitwise(&mut self, operator: Operator, a: &Value, b: &Value) -> Value {
         let common = self.and(a, b);
@@ -111,10 +108,11 @@ impl Lowering<'_> {
             Unary::LeadingZeros => Interval::new(32 - most, 32 - least),
             Unary::TrailingZeros if least > 0 => Interval::new(0, most - 1),
             Unary::TrailingZeros => Interval::new(0, 32),
-            Unary::ReverseBits
-                if most <= REVERSED.into() && a.form.magnitude() <= WRAP >> REVERSED =>
-            {
-                return self.reverse(&a, most as u32);
+            Unary::ReverseBits => {
+                // Only the bits that it can have are reversed, so that a shift loses none.
+                let range = Interval::new(0, (1 << most) - 1);
+                let reversed = self.applied(Function::Reversed(most as u32), &[&a], range);
+                return Value::constant(0).plus(WRAP >> most, &reversed);
             }
             _ => UNSIGNED,
         };
@@ -131,14 +129,6 @@ impl Lowering<'_> {
         let equal = self.equal(&named, &read, true);
         self.problem.required.push(equal);
         named
-    }
-
-    fn reverse(&mut self, a: &Value, bits: u32) -> Value {
-        (0..bits).fold(Value::constant(0), |all, bit| {
-            let [own, higher] = [bit, bit + 1].map(|it| self.floor(a, 1 << it));
-            let digit = own.plus(-2, &higher).within(Interval::new(0, 1));
-            all.plus(1 << (31 - bit), &digit)
-        })
     }
 }
 

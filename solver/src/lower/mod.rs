@@ -40,6 +40,8 @@ pub type Factors = SmallVec<[Atom; 4]>;
 pub enum Function {
     Binary(Operator),
     Unary(Unary),
+    /// That many low bits, in the opposite order.
+    Reversed(u32),
     Entry(u32),
     /// By its body.
     Loop(List),

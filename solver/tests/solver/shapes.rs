@@ -1,6 +1,6 @@
 //! Whether two of a kind can have the same index.
 
-use shadelog_solver::{Answer, Binary};
+use shadelog_solver::{Answer, Binary, Unary};
 
 use crate::expression::{E, all, any, solve};
 
@@ -62,6 +62,22 @@ fn division_and_masks_by_constants() {
     assert!(meet([LANE], [], |[l], _, _| always(
         (l + 1).with(Binary::Min, 63)
     )));
+}
+
+#[test]
+fn counts_and_reversals_of_bits() {
+    let of = |unary, x: &E| E::Unary(unary, Box::new(x.clone()));
+    assert!(!meet([(0, 255)], [], |[l], _, _| always(
+        of(Unary::ReverseBits, l) >> 24
+    )));
+    assert!(meet([(0, 255)], [], |[l], _, _| always(
+        of(Unary::ReverseBits, l) >> 25
+    )));
+    assert!(meet([LANE], [], |[l], _, _| always(of(
+        Unary::CountOnes,
+        l
+    ))));
+    assert!(!meet([(0, 255)], [], |[l], _, _| always(l ^ (l >> 1))));
 }
 
 #[test]

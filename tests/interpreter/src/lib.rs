@@ -58,7 +58,7 @@ pub struct Invocation {
 /// What a dispatch did.
 #[derive(Debug)]
 pub struct Outcome {
-    /// One for each variable and pair of places.
+    /// One for each scalar or vector, and pair of places in the text.
     pub races: Vec<Race>,
     /// The bits of each scalar that was stored to a buffer, by variable and indices.
     pub stored: BTreeMap<(String, Vec<u32>), u32>,

@@ -1,4 +1,4 @@
-//! Random compute kernels, valid and with barriers only in uniform control flow. About half race.
+//! Random compute kernels, valid and with barriers only in uniform control flow. Most of them race.
 //!
 //! Each reads `host.count` and `host.pitch`, and the workgroup's id along x. It stores all that it has
 //! loaded to `results`.

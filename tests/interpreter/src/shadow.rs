@@ -31,7 +31,7 @@ pub struct Access {
 pub struct Shadow {
     pub accesses: FxHashMap<Cell, Vec<Access>>,
     pub races: Vec<(Cell, [Access; 2])>,
-    reported: FxHashSet<(Handle<GlobalVariable>, [Option<Range<usize>>; 2])>,
+    reported: FxHashSet<(Cell, [Option<Range<usize>>; 2])>,
 }
 
 impl Shadow {
@@ -52,7 +52,7 @@ impl Shadow {
                 && is_unordered
                 && self
                     .reported
-                    .insert((cell.0, [old.at, new.at].map(Span::to_range)))
+                    .insert((cell.clone(), [old.at, new.at].map(Span::to_range)))
             {
                 self.races.push((cell.clone(), [*old, new]));
             }

@@ -49,12 +49,13 @@ impl<'s> Lowering<'_, 's> {
     }
 
     fn functor(&mut self, call: &Atom<'s>) -> Operand {
-        let checker = &mut *self.checker;
-        let Some(id) =
-            (checker.branches).resolve(call.name, &checker.scope, &mut checker.diagnostics)
+        let checker = &*self.checker;
+        let Some(id) = (checker.branches).resolve(call.name, &checker.scope, &mut Vec::new())
         else {
-            self.failed = true;
-            return Operand::ANY;
+            return self.fail(Diagnostic::unsupported(
+                call.name.span,
+                "user-defined functors",
+            ));
         };
         let declared = checker.program.data.constructors[id];
         if call.arguments.len() != declared.fields.len() {
