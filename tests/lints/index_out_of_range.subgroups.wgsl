@@ -12,6 +12,7 @@ fn by_subgroup(
     bins[lane / size] = 0; // expect: index_out_of_range
     cells[member] = 0; // expect: index_out_of_range
     cells[lane / size] = 0;
+    if member == 0 { bins[lane / size + 1] = 0; } // expect: index_out_of_range
 }
 
 @compute @workgroup_size(128)
