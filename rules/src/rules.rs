@@ -5,7 +5,8 @@ use std::thread::ThreadId;
 
 use rustc_hash::FxHashMap;
 use shadelog_datalog::{
-    Database, Layer, Level, Program, Relation, RelationId, Scaffold, Source, Symbols, extend,
+    Annotation, Database, Layer, Level, Program, Relation, RelationId, Scaffold, Source, Symbols,
+    extend,
 };
 use shadelog_facts::{InputError, Wanted};
 
@@ -111,19 +112,25 @@ impl Rules {
     }
 
     fn new(program: Program) -> Self {
-        let all: Vec<_> = program.relations().filter_map(Lint::of).collect();
+        let gives_role =
+            |it: Annotation| matches!(it.key(), "lint" | "tally") || contract::fixes::is_fix(&it);
+        // One pass over all, as there are thousands.
+        let has_role = |relation: &Relation| relation.annotations().any(gives_role);
+        let marked: Vec<_> = program.relations().filter(has_role).collect();
+        let all: Vec<_> = marked.iter().copied().filter_map(Lint::of).collect();
         // Of two with one name, the later is a user's, which hides the built-in one.
         let last: FxHashMap<_, _> = all.iter().map(|lint| (lint.name(), lint.id())).collect();
         let lints = all.iter().filter(|lint| last[lint.name()] == lint.id());
-        let tallies = program.relations().filter_map(|it| Tally::of(&program, it));
+        let tallies = marked.iter().filter_map(|&it| Tally::of(&program, it));
         let is_fix = |relation: &Relation| {
             relation
                 .annotations()
                 .any(|it| contract::fixes::is_fix(&it))
         };
         Self {
-            remedies: program
-                .relations()
+            remedies: marked
+                .iter()
+                .copied()
                 .filter(is_fix)
                 .map(Relation::id)
                 .collect(),

@@ -49,10 +49,13 @@ impl<'p> Tally<'p> {
 fn named<'p>(program: &'p Program, annotation: Annotation, key: &str) -> Option<Relation<'p>> {
     let (name, file) = (annotation.argument(key)?.text, annotation.span().file);
     let layer = program.source(file).layer;
-    let visible = program
-        .relations()
-        .filter(|it| it.name() == name && (it.layer() == layer || it.is_public()));
-    visible.min_by_key(|it| (it.span().file != file, it.layer() != layer))
+    let find = |is_seen: &dyn Fn(Relation) -> bool| {
+        let mut all = program.relations();
+        all.find(|&it| is_seen(it) && it.name() == name)
+    };
+    find(&|it| it.span().file == file)
+        .or_else(|| find(&|it| it.layer() == layer))
+        .or_else(|| find(&|it| it.is_public()))
 }
 
 /// `text` with numbers for `{n}` and `{total}`. `{total:file}` gives "1 file" or "2 files".

@@ -8,14 +8,14 @@ use rustc_hash::FxHashMap;
 
 use crate::Program;
 use crate::operator::Operator;
-use crate::program::{Flag, List, RelationId, pools, records};
+use crate::program::{Flag, List, Pool, RelationId, Shelf, pools, records};
 
 pools! {
     struct Code {
-        steps: Step,
-        keys: Key,
+        steps: Shelf<Step>,
+        keys: Pool<Key>,
         /// What each of the indexes that steps name is an index of.
-        indexes: IndexSpecification,
+        indexes: Pool<IndexSpecification>,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bytemuck::{CheckedBitPattern, NoUninit, Pod, Zeroable};
 
-use super::{Inputs, List, Text, pools, records};
+use super::{Inputs, List, Pool, Shelf, Text, pools, records};
 use crate::demand::{Columns, Extent, Firing, Mode, Request, Schedule};
 use crate::operator::Operator;
 use crate::plan::Step;
@@ -10,35 +10,35 @@ use crate::{Layer, Span};
 
 pools! {
     struct Data {
-        files: FileData,
-        types: TypeData,
-        constructors: ConstructorData,
+        files: Pool<FileData>,
+        types: Pool<TypeData>,
+        constructors: Pool<ConstructorData>,
         /// The words of the terms that the program writes out.
-        terms: u32,
-        relations: RelationData,
-        columns: ColumnData,
-        facts: FactData,
-        cells: u32,
-        texts: Text,
+        terms: Pool<u32>,
+        relations: Pool<RelationData>,
+        columns: Pool<ColumnData>,
+        facts: Pool<FactData>,
+        cells: Pool<u32>,
+        texts: Pool<Text>,
         /// In a stored program, the text of each symbol.
-        symbols: Text,
-        rules: RuleData,
-        literals: Literal,
-        operands: Operand,
-        variables: VariableData,
+        symbols: Pool<Text>,
+        rules: Pool<RuleData>,
+        literals: Shelf<Literal>,
+        operands: Shelf<Operand>,
+        variables: Shelf<VariableData>,
         /// Each has the register of the same number.
-        constants: Constant,
-        annotations: AnnotationData,
-        arguments: ArgumentData,
-        directives: DirectiveData,
-        strata: Stratum,
-        triggers: Trigger,
-        modes: Mode,
-        requests: Request,
-        firings: Firing,
-        relation_ids: RelationId,
-        rule_ids: RuleId,
-        type_ids: TypeId,
+        constants: Pool<Constant>,
+        annotations: Pool<AnnotationData>,
+        arguments: Pool<ArgumentData>,
+        directives: Pool<DirectiveData>,
+        strata: Pool<Stratum>,
+        triggers: Pool<Trigger>,
+        modes: Pool<Mode>,
+        requests: Pool<Request>,
+        firings: Pool<Firing>,
+        relation_ids: Pool<RelationId>,
+        rule_ids: Pool<RuleId>,
+        type_ids: Pool<TypeId>,
     }
 }
 

@@ -4,6 +4,7 @@ mod constructors;
 mod data;
 mod inputs;
 mod pool;
+mod shelf;
 mod view;
 
 use std::borrow::Cow;
@@ -13,6 +14,7 @@ pub(crate) use data::*;
 pub use data::{ArgumentKind, Direction, Primitive, RelationId, RuleId};
 pub(crate) use inputs::Inputs;
 pub(crate) use pool::{List, Pool, Text, pools, records};
+pub(crate) use shelf::Shelf;
 pub use view::{Annotation, Argument, Column, Directive, Relation, Rule, Type, Variable};
 
 use crate::demand::Extent;

@@ -61,20 +61,26 @@ impl<T: NoUninit + CheckedBitPattern> Pool<T> {
     }
 
     pub fn write(&self, image: &mut Vec<u8>) {
-        let bytes: &[u8] = bytemuck::cast_slice(self);
-        image.extend((bytes.len() as u32).to_ne_bytes());
-        image.extend(bytes);
+        write_bytes(bytemuck::cast_slice(self), image);
     }
 
     /// Borrows the pool at the start of `image`, and moves past it.
     pub fn read(image: &mut &'static [u8]) -> Option<Self> {
-        let (length, rest) = image.split_first_chunk()?;
-        let (bytes, rest) = rest.split_at_checked(u32::from_ne_bytes(*length) as usize)?;
-        *image = rest;
-        Some(Self(Cow::Borrowed(
-            bytemuck::checked::try_cast_slice(bytes).ok()?,
-        )))
+        let items = bytemuck::checked::try_cast_slice(read_bytes(image)?).ok()?;
+        Some(Self(Cow::Borrowed(items)))
     }
+}
+
+pub(super) fn write_bytes(bytes: &[u8], image: &mut Vec<u8>) {
+    image.extend((bytes.len() as u32).to_ne_bytes());
+    image.extend(bytes);
+}
+
+pub(super) fn read_bytes(image: &mut &'static [u8]) -> Option<&'static [u8]> {
+    let (length, rest) = image.split_first_chunk()?;
+    let (bytes, rest) = rest.split_at_checked(u32::from_ne_bytes(*length) as usize)?;
+    *image = rest;
+    Some(bytes)
 }
 
 impl<T: Clone> Default for Pool<T> {
@@ -109,11 +115,11 @@ impl<T: Clone> Index<u32> for Pool<T> {
 
 /// Declares a struct of pools, with `write` and `read` for all of them in order.
 macro_rules! pools {
-    ($(#[$doc:meta])* struct $name:ident { $($(#[$about:meta])* $field:ident: $item:ty,)* }) => {
+    ($(#[$doc:meta])* struct $name:ident { $($(#[$about:meta])* $field:ident: $pool:ty,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Default)]
         pub(crate) struct $name {
-            $($(#[$about])* pub $field: $crate::program::Pool<$item>,)*
+            $($(#[$about])* pub $field: $pool,)*
         }
 
         impl $name {
@@ -122,7 +128,7 @@ macro_rules! pools {
             }
 
             pub fn read(image: &mut &'static [u8]) -> Option<Self> {
-                Some(Self { $($field: $crate::program::Pool::read(image)?,)* })
+                Some(Self { $($field: <$pool>::read(image)?,)* })
             }
         }
     };
