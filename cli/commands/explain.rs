@@ -59,15 +59,10 @@ pub fn run(args: Args) -> Outcome {
         options,
         levels,
     } = args;
-    let has_no_lines = matches!(
+    let may_lack_lines = matches!(
         Form::of(target.path()),
         Some(Form::NagaRon | Form::NagaJson | Form::SpirvBinary)
     );
-    if line.is_some() && has_no_lines {
-        return Err(Failure::message(
-            "findings in naga IR and binary SPIR-V have no line: name a fact, such as `unused_type(_)`",
-        ));
-    }
     target.near = line;
     let topic = fact.as_deref().map_or(Topic::Findings, Topic::Fact);
     target.open(options, levels, topic, |explainer| {
@@ -76,7 +71,7 @@ pub fn run(args: Args) -> Outcome {
                 Verdict::Holds(facts) => facts,
                 Verdict::Fails(why_not) => return refute(&why_not, depth.is_some(), format),
             },
-            None => findings(explainer, line.unwrap_or_default())?,
+            None => findings(explainer, line.unwrap_or_default(), may_lack_lines)?,
         };
         // A program that reads a proof needs all of it.
         let depth = depth.or((format == Format::Json).then_some(usize::MAX));
@@ -90,8 +85,18 @@ pub fn run(args: Args) -> Outcome {
     })
 }
 
-fn findings(explainer: &mut Explainer, line: usize) -> Result<Vec<Fact>, Failure> {
+fn findings(
+    explainer: &mut Explainer,
+    line: usize,
+    may_lack_lines: bool,
+) -> Result<Vec<Fact>, Failure> {
     let facts = explainer.findings_at(line, None, None)?;
+    if facts.is_empty() && may_lack_lines {
+        return Err(Failure::message(
+            "findings in naga IR, and in binary SPIR-V without debug information, have no line, \
+             and none is on this one: name a fact, such as `unused_type(_)`",
+        ));
+    }
     if facts.is_empty() {
         terminal::eprint(|out| writeln!(out, "No enabled lint has a finding on line {line}."));
     }

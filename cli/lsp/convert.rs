@@ -64,6 +64,10 @@ impl<'a> Converter<'a> {
         let uri = self.uri(place.file()?)?;
         let at = place.location();
         let range = at.map(|at| range(self.lines.index(&at.source), &at.span));
+        let line = place
+            .compiled_from()
+            .map(|from| Position::new(from.line as u32 - 1, 0));
+        let range = range.or(line.map(|start| lsp_types::Range::new(start, start)));
         Some(lsp_types::Location::new(uri, range.unwrap_or_default()))
     }
 

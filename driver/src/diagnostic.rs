@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use shadelog_facts::{
-    CompiledFrom, Fix, InputError, Location, Module, Node, Safety, Source, nearest,
+    CompiledFrom, Fix, InputError, Location, Module, Node, Safety, Source, SourceKind, nearest,
 };
 pub use shadelog_rules::Severity;
 use shadelog_rules::{Basis, Lint};
@@ -289,6 +289,15 @@ impl Place {
         match module.compiled_from(node) {
             Some(from) => Self::Compiled(Box::new((from, own))),
             None => own,
+        }
+    }
+
+    /// The same place by a line that the user can name: in the module's own text, if it has one.
+    pub fn nameable(self) -> Self {
+        let is_written = |at: &Location| at.source.kind == SourceKind::Written;
+        match self {
+            Self::Compiled(both) if both.1.location().is_some_and(is_written) => both.1,
+            place => place,
         }
     }
 

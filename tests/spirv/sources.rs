@@ -181,3 +181,18 @@ fn what_an_included_file_declares_may_be_used_by_other_shaders() {
     let is_reported = |options| places(&sandbox, options).contains(&"common.glsl:1:17".to_owned());
     assert!(!is_reported("a.spvasm") && is_reported("a.spvasm --enable unused_global"));
 }
+
+#[test]
+fn explain_and_rules_see_the_same_lines() {
+    let sandbox = Sandbox::new(&[("a.frag", SOURCE)]);
+    sandbox.write("a.spv", assemble(&with_lines("a.frag", "")));
+    let proof = sandbox.run("explain a.spv --line 7").stdout;
+    assert!(
+        proof.contains("derivative_uniformity") && proof.contains("a.frag:7"),
+        "{proof}"
+    );
+    let rows = sandbox.run(
+        "query a.spv --format tsv builtin_call(_e,_),source_lines(_e,n,_),source_text(_e,text)",
+    );
+    assert_eq!(rows.stdout, "7\tdFdx(height);\n");
+}

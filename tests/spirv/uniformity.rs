@@ -349,3 +349,14 @@ fn workgroup_memory_is_uniform_only_between_barriers() {
         );
     }
 }
+
+#[test]
+fn an_opencl_kernel_is_said_to_be_unchecked() {
+    let text = shader(&when("a", "%varying", BARRIER), "").replace("Shader", "Kernel");
+    let sandbox = crate::common::Sandbox::new(&[("a.spvasm", &text)]);
+    let report = sandbox.run("analyze a.spvasm --format short").stdout;
+    assert!(
+        report.contains("info[not_analysed]: the barriers of an OpenCL kernel"),
+        "{report}"
+    );
+}

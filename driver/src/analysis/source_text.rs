@@ -15,6 +15,14 @@ pub(super) fn state(module: &mut Module) {
     }
     let mut lines = Lines::default();
     for node in (0..facts.node_count() as u32).map(Node) {
+        if let Some(from) = origin.compiled_from(node) {
+            facts.source_lines(node, from.line as i32, from.line as i32);
+            if let Some(at) = from.text {
+                let text = facts.symbol(&on_one_line(at.text()));
+                facts.source_text(node, text);
+            }
+            continue;
+        }
         let written = origin.extent(node);
         let Some(at) = written.filter(|at| at.source.kind == SourceKind::Written) else {
             continue;

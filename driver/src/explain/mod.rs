@@ -315,11 +315,13 @@ impl<'r> Explainer<'r> {
         for lint in enabled.filter(|it| lint.is_none_or(|name| name == it.name())) {
             let findings = analysis.findings(lint);
             for finding in findings.map_err(|error| Failure::refusal(file, vec![*error]))? {
-                let place = Place::within(file, analysis.module().locate(finding.at));
+                let place = Place::of(file, analysis.module(), finding.at).nameable();
                 let start = self.lines.range(&place).map(|range| range.start);
                 let here = start
                     .is_some_and(|at| at.line == line && column.is_none_or(|n| n == at.column));
-                facts.extend((here && place.file() == Some(file)).then_some(finding.fact));
+                facts.extend(
+                    (here && place.in_module().file() == Some(file)).then_some(finding.fact),
+                );
             }
         }
         Ok(facts)

@@ -158,7 +158,8 @@ impl<'r> Explainer<'r> {
     /// The words for a cell and its place, if it is a node that has one.
     fn placed(&self, of: Type, cell: u32) -> Option<(String, Place)> {
         let module = self.analysis().filter(|it| it.is_node(of))?.module();
-        let place = Place::At(module.locate(Node(cell))?);
+        let file = &module.locate(Node(cell))?.source.name;
+        let place = Place::of(file, module, Node(cell)).nameable();
         Some((module.describe(Node(cell)), place))
     }
 

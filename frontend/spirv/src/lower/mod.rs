@@ -35,7 +35,9 @@ pub fn analysis(spirv: Spirv, wanted: Wanted) -> Result<Module, Vec<InputError>>
     if lowering.facts.wants(Relation::Shape) {
         lowering.shapes();
     }
-    if lowering.facts.wants(Relation::Depends) && !spirv.is_kernel() {
+    if spirv.is_kernel() {
+        lowering.facts.opencl_module(lowering.first);
+    } else if lowering.facts.wants(Relation::Depends) {
         dependence::lower(&mut lowering, &memory).map_err(|fault| vec![spirv.error(fault)])?;
     }
     Ok(finish(facts, places))

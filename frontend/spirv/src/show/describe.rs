@@ -160,6 +160,8 @@ impl<'a> Describer<'a> {
                 format!("{} {operator} {}", self.operand(e, 0), self.operand(e, 1))
             }
             ExprKind::Call => format!("{}({})", self.any(e.input(0)), self.list(arguments)),
+            // GLSL's `int(u)` and `uint(i)` are compiled to this.
+            ExprKind::BuiltinCall if e.op() == Op::Bitcast => self.construct(e),
             ExprKind::BuiltinCall if e.result() == 0 => vocabulary::builtin_name(e),
             ExprKind::BuiltinCall => {
                 format!("{}({})", vocabulary::builtin_name(e), self.list(arguments))
