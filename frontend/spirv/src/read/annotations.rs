@@ -1,5 +1,7 @@
 //! The names and decorations of each id, with decoration groups dissolved.
 
+use std::ops::Range;
+
 use rspirv::spirv::{Decoration as Which, LinkageType, Op};
 use rustc_hash::FxHashMap;
 
@@ -20,6 +22,8 @@ pub struct Annotations {
     names: FxHashMap<Target, usize>,
     /// Each target with an instruction that decorates it, in order of target, then of decoration.
     decorations: Vec<(Target, usize)>,
+    /// The stretch of those that each id has, if any.
+    stretches: FxHashMap<Id, Range<usize>>,
 }
 
 /// One decoration of one target.
@@ -67,6 +71,7 @@ impl Annotations {
             }
         }
         this.decorations.sort_unstable();
+        this.find_stretches();
 
         let (mut grouped, mut size) = (Vec::new(), 0);
         for application in applications {
@@ -101,12 +106,22 @@ impl Annotations {
         };
         this.decorations.sort_by_key(key);
         this.decorations.dedup_by_key(|row| key(row));
+        this.find_stretches();
         Ok(this)
     }
 
+    fn find_stretches(&mut self) {
+        let mut end = 0;
+        for own in self.decorations.chunk_by(|a, b| a.0.0 == b.0.0) {
+            self.stretches.insert(own[0].0.0, end..end + own.len());
+            end += own.len();
+        }
+    }
+
     fn rows(&self, id: Id) -> &[(Target, usize)] {
-        let rest = &self.decorations[self.decorations.partition_point(|row| row.0.0 < id)..];
-        &rest[..rest.partition_point(|row| row.0.0 == id)]
+        self.stretches
+            .get(&id)
+            .map_or(&[], |it| &self.decorations[it.clone()])
     }
 }
 
@@ -140,7 +155,7 @@ impl Spirv {
 
     /// The operands of the decoration `which`, if the target has it.
     pub(crate) fn decoration(&self, id: Id, member: Option<u32>, which: Which) -> Option<&[u32]> {
-        let rows = &self.annotations.decorations;
+        let rows = self.annotations.rows(id);
         let key = |row: &(Target, usize)| (row.0, self.row(row).words()[0]);
         let wanted = ((id, member), which as u32);
         let found = rows.get(rows.partition_point(|row| key(row) < wanted))?;

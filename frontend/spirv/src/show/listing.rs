@@ -1,5 +1,6 @@
 //! The disassembler.
 
+use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -28,28 +29,31 @@ pub struct Listing {
 impl Listing {
     pub fn new(spirv: &Spirv) -> Self {
         let labels = labels(spirv);
-        let label = |id: Id| match labels.get(id as usize) {
-            Some(Some(name)) => format!("%{name}"),
-            _ => format!("%{id}"),
+        let label = |text: &mut String, id: Id| match labels.get(id as usize) {
+            Some(Some(name)) => text.extend(["%", name]),
+            _ => _ = write!(text, "%{id}"),
         };
+        let mut result = String::new();
         let (mut text, mut instructions) = (String::new(), Vec::new());
         let mut expected = Expected::default();
         for instruction in spirv.code.iter() {
             let (op, words) = (instruction.op(), instruction.words());
-            let result = match instruction.result() {
-                0 => String::new(),
-                id => label(id) + " = ",
-            };
+            result.clear();
+            if instruction.result() != 0 {
+                label(&mut result, instruction.result());
+                result += " = ";
+            }
             text.extend((result.len()..INDENT).map(|_| ' '));
             let start = text.len();
-            text += &format!("{result}Op{op:?}");
+            _ = write!(text, "{result}Op{op:?}");
             // The reader has walked these words before.
             let _ = spirv
                 .code
                 .walk(op, words, &mut expected, |kind, at| match kind {
                     Kind::IdResult => {}
                     _ if kind == Kind::IdResultType || grammar::is_use(kind) => {
-                        text.extend([" ", &label(words[at.start])]);
+                        text.push(' ');
+                        label(&mut text, words[at.start]);
                     }
                     Kind::LiteralString => text.extend([" ", &quoted(&string(&words[at]))]),
                     _ => text.extend([" ", &literal(&spirv.code, instruction, kind, at)]),
