@@ -6,6 +6,7 @@ use shadelog_driver::files::read;
 use shadelog_driver::fix::{self, Rewritten, Safety};
 use shadelog_driver::input::Provenance;
 use shadelog_driver::outcome::{Failure, Outcome, Status};
+use shadelog_driver::report;
 use shadelog_driver::text::count;
 use shadelog_native::Disk;
 
@@ -74,9 +75,10 @@ pub fn show(files: &[Rewritten], mut run: Run) -> Outcome {
     terminal::aside(&run.diagnostics);
     let done = run.fixed.unwrap_or_default();
     let (findings, changed) = (count(done.findings, "finding"), count(done.files, "file"));
+    let rest = report::unfixed(done);
     terminal::eprint(|out| match done.findings {
-        0 => writeln!(out, "Would fix nothing."),
-        _ => writeln!(out, "Would fix {findings} in {changed}."),
+        0 => writeln!(out, "Would fix nothing.{rest}"),
+        _ => writeln!(out, "Would fix {findings} in {changed}.{rest}"),
     });
     let status = match files.is_empty() {
         true => Status::Passed,

@@ -260,6 +260,39 @@ fn modes_and_links_stay() {
     assert_eq!(mode & 0o777, 0o750);
 }
 
+/// Two projects reach one file by links, and the first to write it changes it under the other.
+#[cfg(unix)]
+#[test]
+fn a_file_that_has_changed_meanwhile_is_left_alone() {
+    let shader = format!("{MIXED}fn f() {{ let spare = 1; }}\n");
+    let sandbox = Sandbox::new(&[
+        ("real.wgsl", &shader),
+        ("a/shadelog.toml", "lints.unused_variable = \"off\""),
+        ("b/shadelog.toml", ""),
+    ]);
+    for link in ["a/link.wgsl", "b/link.wgsl"] {
+        std::os::unix::fs::symlink("../real.wgsl", sandbox.path(link)).unwrap();
+    }
+    let run = sandbox.run("analyze a/link.wgsl b/link.wgsl --fix --format json");
+    assert_eq!(
+        run.findings(),
+        ["b/link.wgsl:null:null error invalid_input"]
+    );
+    assert_eq!(sandbox.read("real.wgsl"), shader.replace(MIXED, GROUPED));
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 3);
+}
+
+#[test]
+fn a_line_that_is_not_understood_is_left_alone() {
+    let broken = "fn f(a: f32) {\n    let spare = 1;\n    _ = length(vec2<=f32>(a));\n}\n";
+    let sandbox = Sandbox::new(&[("a.wgsl", broken)]);
+    assert_eq!(sandbox.run("analyze . --fix --unsafe-fixes").status, 2);
+    assert_eq!(
+        sandbox.read("a.wgsl"),
+        broken.replace("    let spare = 1;\n", "")
+    );
+}
+
 #[test]
 fn only_what_would_be_reported_is_fixed() {
     let allowed = MIXED.replace("b;", "b; // shadelog: allow(invalid_syntax)");

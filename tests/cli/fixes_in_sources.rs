@@ -1,6 +1,7 @@
 //! Fixes in the strings of programs, and in text with macros, holes and directives.
 
 use crate::fixes::{SQUARE, fixed_by, lint};
+use crate::sandbox::Sandbox;
 
 const HEAD: &str = "@fragment fn main(@location(0) a: f32)";
 
@@ -125,4 +126,33 @@ fn an_else_stays_with_its_if() {
     let rules = lint("@[delete(at)]", "statement(at, \"discard\"), x = at");
     let shader = "fn f() {\n    @if(false) _ = 0;\n    @if(true) discard;\n    @else _ = 1;\n}\n";
     assert_eq!(fixed_by(&rules, "a.wesl", shader), shader);
+}
+
+#[test]
+fn a_directive_goes_above_includes_and_flags_but_not_below_a_prelude() {
+    let fixed = |config: &str, text: &str| {
+        let files = [
+            ("shadelog.toml", config),
+            ("part.wgsl", "const one = 1;\n"),
+            ("a.wgsl", text),
+        ];
+        let sandbox = Sandbox::new(&files);
+        sandbox.run("analyze . --fix");
+        assert_eq!(sandbox.read("part.wgsl"), files[1].1);
+        sandbox.read("a.wgsl")
+    };
+    let half = "const half = 0.5h;\n";
+    for head in [
+        "#include \"part.wgsl\"\n",
+        "#ifndef A\nconst two = 2;\n#endif\n",
+    ] {
+        assert_eq!(
+            fixed("", &[head, half].concat()),
+            ["enable f16;\n", head, half].concat()
+        );
+    }
+    assert_eq!(
+        fixed("[preludes]\n\"a.wgsl\" = [\"part.wgsl\"]", half),
+        half
+    );
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use shadelog_facts::{InputError, Module, Node};
 use shadelog_rules::{Analysis, Detail, Lint, Story};
 
-use super::{Tallies, Timings, suppress};
+use super::{Tallies, Timings, fixes, suppress};
 use crate::diagnostic::{About, Diagnostic, Extent, Note, Place};
 use crate::outcome::Failure;
 use crate::project::{Level, Ruleset};
@@ -62,7 +62,7 @@ pub(super) fn of_analysis<'r>(
         }
     }
     if !ruleset.is_bare {
-        stops.extend(add_fixes(job, &mut analysis, &nodes, &mut found));
+        stops.extend(fixes::add(job, &mut analysis, &nodes, &mut found));
     }
     timings.charge_rules(analysis.database());
     for (diagnostic, function) in found.iter_mut().zip(analysis.functions_around(&nodes)) {
@@ -81,39 +81,6 @@ pub(super) fn of_analysis<'r>(
     found.append(&mut stops);
     analysis.recycle();
     found
-}
-
-/// Gives the findings, which point at `nodes`, their fixes. This comes last, so that no fix takes
-/// from the budget of a lint. Returns the faults of the rules for fixes.
-fn add_fixes<'r>(
-    job: &Job<'r>,
-    analysis: &mut Analysis<'r>,
-    mut nodes: &[Node],
-    found: &mut [Diagnostic],
-) -> Vec<Diagnostic> {
-    let mut faults = Vec::new();
-    for alike in found.chunk_by_mut(|a, b| a.rule == b.rule) {
-        let own;
-        (own, nodes) = nodes.split_at(alike.len());
-        let Some(lint) = job.ruleset.rules.lint(&alike[0].rule) else {
-            continue;
-        };
-        match analysis.fixes(lint, own) {
-            Ok(fixes) if fixes.is_empty() => {}
-            Ok(fixes) => {
-                for (one, node) in alike.iter_mut().zip(own) {
-                    let all = fixes.get(node).into_iter().flatten();
-                    let here = all.filter(|fix| one.place.file() == Some(fix.file()));
-                    one.fixes = here.cloned().collect();
-                }
-            }
-            Err(_) if analysis.database().ran_out() => {
-                analysis.database_mut().set_row_limit(job.row_limit);
-            }
-            Err(stopped) => faults.push(stopped_on(job.file, *stopped)),
-        }
-    }
-    faults
 }
 
 /// The findings of `lints` in `file`, with as much of their stories as `detail` asks for, if any.

@@ -4,6 +4,7 @@ pub mod across;
 mod batch;
 mod doubts;
 pub mod findings;
+mod fixes;
 mod flag_sets;
 mod formats;
 mod linking;

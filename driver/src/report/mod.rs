@@ -14,7 +14,7 @@ use std::io::{self, Write};
 
 use miette::GraphicalTheme;
 use shadelog_rules::Detail;
-pub use summary::summary;
+pub use summary::{summary, unfixed};
 
 use crate::diagnostic::Diagnostic;
 use crate::workers::Workers;

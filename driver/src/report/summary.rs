@@ -5,7 +5,7 @@ use std::fmt::Write;
 use crate::analysis::Run;
 use crate::baseline::Known;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::fix::Safety;
+use crate::fix::{Safety, Tally};
 use crate::text::{count, escape};
 
 /// How many files `run` analysed, and what it found.
@@ -55,14 +55,7 @@ fn fixes(run: &Run) -> String {
         let (findings, files) = (count(done.findings, "finding"), count(done.files, "file"));
         _ = write!(words, " Fixed {findings} in {files}.");
     }
-    if done.refused > 0 {
-        let findings = count(done.refused, "finding");
-        _ = write!(words, " No fix passed its check for {findings}.");
-    }
-    if done.cut_short > 0 {
-        let files = count(done.cut_short, "file");
-        _ = write!(words, " Fixing stopped at its limit in {files}.");
-    }
+    words += &unfixed(done);
     let fixable = |safety| {
         let safest = |one: &Diagnostic| one.fixes.iter().map(|fix| fix.safety).min();
         let found = run.diagnostics.iter();
@@ -77,5 +70,19 @@ fn fixes(run: &Run) -> String {
             " {safe} fixable with `--fix`, and {risky} more with `--unsafe-fixes`."
         ),
     };
+    words
+}
+
+/// The sentences on what could not be fixed, each after a space.
+pub fn unfixed(done: Tally) -> String {
+    let mut words = String::new();
+    if done.refused > 0 {
+        let findings = count(done.refused, "finding");
+        _ = write!(words, " No fix passed its check for {findings}.");
+    }
+    if done.cut_short > 0 {
+        let files = count(done.cut_short, "file");
+        _ = write!(words, " Fixing stopped at its limit in {files}.");
+    }
     words
 }

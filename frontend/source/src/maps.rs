@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use shadelog_facts::{
     Change, Edit, Facts, Fragment, HOLE, InputError, Location, Mention, Module, Node, Origin,
-    Splice, Suppression, TooLarge, abridge,
+    Splice, Suppression, Target, TooLarge, abridge,
 };
 
 use crate::directives::JOINT;
@@ -134,6 +134,34 @@ struct Typed {
     maps: Maps,
 }
 
+impl Typed {
+    /// The top of a module may be in an included file, or under a flag. Then `change` goes to the
+    /// top of the file of `node`, and not where it is `typed`.
+    fn above_directives(
+        &self,
+        node: Node,
+        change: &Change,
+        typed: Option<Vec<Splice>>,
+    ) -> Option<Vec<Splice>> {
+        let (made, mut top) = (self.made.locate(node)?, self.locate(node)?);
+        let is_first = |it: &Vec<Splice>| {
+            let at = &it[0].at;
+            at.source.name == top.source.name && !has_directive(&at.source.text[..at.span.start])
+        };
+        if typed.as_ref().is_some_and(is_first)
+            || !self.maps.map_of(&made).is_some_and(Mapped::starts_in_file)
+        {
+            return typed;
+        }
+        top.span = 0..0;
+        Some(vec![Splice::new(top, self.spell(&change.code)? + "\n")])
+    }
+}
+
+fn has_directive(text: &str) -> bool {
+    text.lines().any(|line| line.trim_start().starts_with('#'))
+}
+
 impl Origin for Typed {
     fn model(&self, facts: &mut Facts) -> Result<(), TooLarge> {
         self.made.model(facts)
@@ -165,7 +193,11 @@ impl Origin for Typed {
             |it: &Fragment| matches!(it, Fragment::Text(text) if text.contains([HOLE, JOINT]));
         let made = (!change.code.iter().any(is_made_up)).then(|| self.made.rewrite(change))??;
         let typed: Option<Vec<_>> = made.into_iter().map(|it| self.maps.rewrite(it)).collect();
-        Some(typed?.concat())
+        let typed = typed.map(|it| it.concat());
+        match change.target {
+            Target::Top(node) => self.above_directives(node, change, typed),
+            _ => typed,
+        }
     }
 
     fn spell(&self, code: &[Fragment]) -> Option<String> {

@@ -105,6 +105,12 @@ impl Mapped {
         Some(typed)
     }
 
+    /// Whether nothing comes before the file that this was made for, as a prelude or a program would.
+    pub(crate) fn starts_in_file(&self) -> bool {
+        let is_prelude = |it: &Piece| it.strand.site.as_ref().is_some_and(|at| at.span.is_empty());
+        !(self.pieces.iter()).any(|piece| piece.quoting.is_some() || is_prelude(piece))
+    }
+
     fn crosses_directive(&self, range: &Range<usize>) -> bool {
         self.pieces_in(range).windows(2).any(|pair| {
             let file = &pair[0].strand.file;

@@ -83,7 +83,8 @@ pub(super) fn indent(text: &str, at: usize) -> &str {
 /// What the author indents a block by, near `at`.
 pub(super) fn indent_step(text: &str, at: usize) -> &str {
     let own = indent(text, at);
-    let outer = indents(text, at).find(|outer| outer.len() < own.len());
+    let mut earlier = indents(text, at).take_while(|_| !own.is_empty());
+    let outer = earlier.find(|outer| outer.len() < own.len());
     match outer.and_then(|outer| own.strip_prefix(outer)) {
         Some(step) => step,
         None if own.starts_with('\t') => "\t",
