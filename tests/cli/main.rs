@@ -12,6 +12,7 @@ mod explain;
 mod fixes;
 mod fixes_in_sources;
 mod formats;
+mod helps;
 mod inputs;
 mod kernels;
 mod language;
