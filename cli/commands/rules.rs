@@ -156,7 +156,9 @@ pub fn relation_page(rules: &Rules, relation: Relation) -> Vec<String> {
             );
             let settings = ["message", "help", "since"]
                 .map(|key| lint.setting(key).map(|text| format!("{key}: {text}\n")));
-            let settings: String = settings.into_iter().flatten().collect();
+            let fixes = rules.remedies(lint);
+            let fixes = fixes.map(|it| format!("{} fix: {}\n", it.safety().word(), it.title()));
+            let settings: String = settings.into_iter().flatten().chain(fixes).collect();
             vec![
                 title,
                 doc,

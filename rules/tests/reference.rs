@@ -87,8 +87,12 @@ fn lints(rules: &Rules) -> String {
         let doc = lint.doc().replace("\n## ", "\n### ");
         let since = lint.since().map(|release| format!("Since {release}. "));
         let since = since.unwrap_or_default();
+        let fixes = rules
+            .remedies(lint)
+            .next()
+            .map_or("", |_| "Has [fixes](fixes.md). ");
         page += &format!(
-            "\n## {}\n\n{doc}\n\nFormats: {}. {since}Rules: [`{file}`](../{file})\n",
+            "\n## {}\n\n{doc}\n\nFormats: {}. {fixes}{since}Rules: [`{file}`](../{file})\n",
             lint.name(),
             rules.formats(lint.relation())
         );

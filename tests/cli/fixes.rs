@@ -5,6 +5,8 @@ use std::path::Path;
 
 use insta::assert_snapshot;
 use serde_json::json;
+use shadelog_facts::{Facts, Relation};
+use shadelog_rules::{Rules, Selection};
 
 use crate::sandbox::{Run, Sandbox};
 
@@ -383,6 +385,22 @@ fn a_fix_is_checked_under_every_flag_set() {
 }
 
 #[test]
+fn a_fix_is_checked_with_the_flags_that_nothing_sets() {
+    let shader =
+        "@if(!NARROW) alias T = vec2f;\n@else alias T = f32;\nfn f(a: T) { _ = sqrt(a); }\n";
+    let rules = lint(
+        "@[replace(at, \"{x}.x\")]",
+        "builtin_call(at, \"sqrt\"), argument(at, 0, x)",
+    );
+    assert_eq!(fixed_by(&rules, "a.wesl", shader), shader);
+    let always = shader.replace("= f32", "= vec3f");
+    assert_eq!(
+        fixed_by(&rules, "a.wesl", &always),
+        always.replace("sqrt(a)", "a.x")
+    );
+}
+
+#[test]
 fn a_fix_is_checked_with_the_importers_of_its_file() {
     let library = "fn used() {}\nfn spare() {}\n@fragment fn own() {}\n";
     let rules = lint(
@@ -453,4 +471,18 @@ fn mistakes_in_a_fix_are_named() {
             .run("analyze a.wgsl --rules lint.dl --format short")
             .stdout
     );
+}
+
+#[test]
+fn the_fixes_of_the_default_lints_need_no_facts_of_their_own() {
+    let rules = Rules::built_in();
+    let lints = || rules.lints().filter(|lint| lint.is_on_by_default());
+    let stated = |selection: Selection| {
+        let facts = Facts::new(selection.wanted());
+        Vec::from_iter(Relation::ALL.iter().filter(|&&it| facts.wants(it)))
+    };
+    let alone = stated(rules.select(lints().map(|lint| lint.id())));
+    let mut more = stated(rules.select_lints(lints()));
+    more.retain(|it| !alone.contains(it));
+    assert!(more.is_empty(), "{more:?}");
 }

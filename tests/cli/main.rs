@@ -11,6 +11,7 @@ mod docs;
 mod explain;
 mod fixes;
 mod fixes_in_sources;
+mod fixes_keep_meaning;
 mod formats;
 mod helps;
 mod inputs;

@@ -16,5 +16,5 @@ fn signed_through_pointer(@builtin(global_invocation_id) id: vec3u) {
 @compute @workgroup_size(64)
 fn in_declaration(@builtin(global_invocation_id) id: vec3u) {
     let old = atomicAdd(&counts[id.x], 1); // expect: unguarded_invocation_index
-    results[0] = old;
+    results[id.x] = old;
 }

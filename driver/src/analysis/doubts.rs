@@ -104,8 +104,7 @@ impl Subject<'_> {
         if unset.is_empty() || !found.iter().any(Diagnostic::is_refusal) {
             return;
         }
-        let mut all_on = defines.clone();
-        all_on.extend(unset.into_iter().map(|(name, _)| (name, Value::Bool(true))));
+        let all_on = with_all_on(defines, unset.into_iter().map(|(name, _)| name));
         let (Ok(then) | Err(Failure(then)), host) =
             self.run(nth, &all_on, None, &Timings::default());
         let log = host.log();
@@ -121,6 +120,31 @@ impl Subject<'_> {
                     .with_help(HOW_TO_SET);
             }
         }
+    }
+
+    /// The errors that arise once the flags that nobody has configured are on. A fix must not add
+    /// to those, as the host may well build the shader so.
+    pub(super) fn errors_with_all_on(
+        &self,
+        nth: usize,
+        defines: &Defines,
+        host: &ProjectHost,
+    ) -> Vec<Diagnostic> {
+        let mut unset = Vec::from_iter(host.unset_flags().into_iter().map(|(name, _)| name));
+        unset.extend(host.log().off.iter().cloned());
+        unset.retain(|name| !(defines.contains_key(name) || self.project.config.sets(name)));
+        if unset.is_empty() {
+            return Vec::new();
+        }
+        let all_on = with_all_on(defines, unset);
+        let (Ok(mut found) | Err(Failure(mut found)), _) =
+            self.run(nth, &all_on, None, &Timings::default());
+        found.retain(Diagnostic::is_refusal);
+        for error in &mut found {
+            error.fixes.clear();
+            error.flag_sets.insert(String::new());
+        }
+        found
     }
 
     /// Says which of the flags that the file tests were never tried.
@@ -144,4 +168,10 @@ impl Subject<'_> {
         let notice = Diagnostic::not_analysed(Place::At(first.clone()), Extent::Part, reason);
         Some(notice.with_help(HOW_TO_SET))
     }
+}
+
+fn with_all_on(defines: &Defines, flags: impl IntoIterator<Item = String>) -> Defines {
+    let mut all_on = defines.clone();
+    all_on.extend(flags.into_iter().map(|name| (name, Value::Bool(true))));
+    all_on
 }

@@ -94,7 +94,7 @@ impl<'a> Subject<'a> {
         timings: &Timings,
     ) -> (Vec<Diagnostic>, bool) {
         let sets = self.workspace.flag_sets(&self.project, &self.file);
-        let (mut found, mut has_gaps) = (Vec::new(), false);
+        let (mut found, mut untried, mut has_gaps) = (Vec::new(), Vec::new(), false);
         for nth in 0..self.document.modules() {
             let mut unset = Vec::new();
             found.extend(flag_sets::under_each(&sets, |set| {
@@ -103,11 +103,15 @@ impl<'a> Subject<'a> {
                 self.doubt_errors(nth, &set.defines, &host, all);
                 has_gaps |= !host.log().gaps.is_empty();
                 unset.extend(host.unset_flags());
+                if self.aim == Aim::CheckFix {
+                    untried.extend(self.errors_with_all_on(nth, &set.defines, &host));
+                }
                 (found, host)
             }));
             found.extend(self.untried_flags(unset));
         }
         let is_incomplete = has_gaps || found.iter().any(Diagnostic::is_refusal);
+        found.append(&mut untried);
         (found, is_incomplete)
     }
 
