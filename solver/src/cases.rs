@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::evaluate::{Evaluator, Scan, Witness};
-use crate::linear::{Atom, Interval};
+use crate::linear::{Atom, Interval, Linear};
 use crate::lower::{Function, Meaning, Problem};
 use crate::operator::{Operator, Unary};
 use crate::search::{self, Stop};
@@ -19,7 +19,9 @@ const SHIFT: i64 = 2;
 /// So few cases are worth fixing an inner term, which other terms may have too.
 const FEW: i64 = 66;
 /// The most values to try of terms that have too many, in all.
-const GUESSES: u32 = 48;
+const GUESSES: u32 = 12;
+/// The least that all strides are set to, in each try to find a witness before any lemma.
+const DIVES: [i64; 2] = [1, 4];
 /// The most terms that may be fixed, or rounds learnt, on top of one another.
 const NESTING: usize = 48;
 
@@ -29,6 +31,8 @@ pub enum Step {
     Enumerate(Cost),
     /// Try a few, from this one on.
     Guess(Term, i64),
+    /// Try small values for all of these at once, from the given ones on.
+    Dive(Vec<(Term, i64)>),
     /// Add a condition that always holds.
     Learn(Term),
 }
@@ -54,6 +58,7 @@ struct Cases<'a> {
     conditions: Vec<Term>,
     fixed: Vec<(Term, i64)>,
     guesses: u32,
+    may_dive: bool,
 }
 
 pub(crate) fn decide(solver: &mut Solver, condition: Term, budget: &mut Budget) -> Answer {
@@ -63,6 +68,7 @@ pub(crate) fn decide(solver: &mut Solver, condition: Term, budget: &mut Budget) 
         conditions: vec![condition],
         fixed: Vec::new(),
         guesses: GUESSES,
+        may_dive: true,
     };
     cases.decide()
 }
@@ -75,10 +81,20 @@ impl Cases<'_> {
         let mut problem = Problem::new(self.solver, &self.conditions, &self.fixed, self.budget);
         self.budget
             .spend(8 * (problem.values.len() + problem.formulas.shapes().len()));
-        match search::refute(self.solver, &mut problem, self.conditions[0], self.budget) {
+        match search::refute(
+            self.solver,
+            &mut problem,
+            self.conditions[0],
+            self.may_dive,
+            self.budget,
+        ) {
             Ok(proof) => Answer::Impossible(proof),
             Err(Stop::Found(witness)) => Answer::Possible(witness),
             Err(Stop::GaveUp(obstacle)) => Answer::Undecided(obstacle),
+            Err(Stop::Next(Step::Dive(terms))) => {
+                self.may_dive = false;
+                self.dive(&problem, &terms).unwrap_or_else(|| self.decide())
+            }
             Err(Stop::Next(Step::Learn(condition))) => {
                 self.conditions.push(condition);
                 let answer = self.decide();
@@ -120,8 +136,24 @@ impl Cases<'_> {
         answer
     }
 
+    fn dive(&mut self, problem: &Problem, terms: &[(Term, i64)]) -> Option<Answer> {
+        let (count, guesses) = (self.fixed.len(), std::mem::take(&mut self.guesses));
+        let (&last, others) = terms.split_last()?;
+        let found = DIVES.into_iter().find_map(|least| {
+            let raised = |(term, value): (Term, i64)| {
+                (term, value.max(least).min(range(problem, term).high))
+            };
+            self.fixed.extend(others.iter().copied().map(raised));
+            let answer = self.with(last.0, raised(last).1);
+            self.fixed.truncate(count);
+            matches!(answer, Answer::Possible(_)).then_some(answer)
+        });
+        self.guesses = guesses;
+        found
+    }
+
     fn guess(&mut self, term: Term, first: i64, range: Interval) -> Answer {
-        for value in [0, 1, 2, 3, 4, 8, 16, 64, 256].map(|more| first + more) {
+        for value in [0, 1, 2, 4, 16, 256].map(|more| first + more) {
             if value > range.high || self.guesses == 0 {
                 break;
             }
@@ -190,6 +222,50 @@ pub(crate) fn next(
     let guess = guessed.map(|term| Step::Guess(term, given(&term) as i64));
     let mut learn = || broken.and_then(|(always, round)| solver.terms.instance(always, round));
     enumerate.or(guess).or_else(|| learn().map(Step::Learn))
+}
+
+/// The unknowns that leave no product once they are fixed, if `model` has one wrong.
+pub(crate) fn dive(problem: &Problem, model: &[i64]) -> Option<Step> {
+    let atoms = (0..model.len() as u32).map(Atom);
+    let mut products: Vec<_> = atoms.filter(|&it| problem.factors(it).len() > 1).collect();
+    products
+        .iter()
+        .any(|&it| is_wrong(problem, it, model))
+        .then_some(())?;
+    let mut open: Vec<_> = products.drain(..).map(|it| problem.factors(it)).collect();
+    let (mut pending, mut seen, mut leaves) = (Vec::new(), FxHashSet::default(), Vec::new());
+    while !open.is_empty() {
+        // A stride is in many products, and a quotient by it is none.
+        let rank = |&atom: &Atom| {
+            let is_quotient = matches!(
+                problem.meanings[atom.index()],
+                Meaning::Applied(Function::Binary(_), _)
+            );
+            (
+                !is_quotient,
+                open.iter().filter(|it| it.contains(&atom)).count(),
+                problem.ranges[atom.index()].width(),
+            )
+        };
+        let stride = open.iter().flatten().copied().max_by_key(rank)?;
+        open.iter_mut()
+            .for_each(|factors| factors.retain(|it| *it != stride));
+        open.retain(|factors| factors.len() > 1);
+        pending.push(stride);
+    }
+    while let Some(atom) = pending.pop() {
+        let mut add = |form: &Linear| pending.extend(form.parts.iter().map(|it| it.0));
+        match &problem.meanings[atom.index()] {
+            _ if !seen.insert(atom) => {}
+            Meaning::Floor(form, _) => add(form),
+            Meaning::Product(factors) => pending.extend(factors),
+            Meaning::Applied(function, forms) if !matches!(function, Function::Entry(_)) => {
+                forms.iter().for_each(add)
+            }
+            _ => leaves.extend(problem.sources[atom.index()].map(|it| (it, model[atom.index()]))),
+        }
+    }
+    (!leaves.is_empty()).then_some(Step::Dive(leaves))
 }
 
 /// Whether `model` gives `atom` another value than it means.

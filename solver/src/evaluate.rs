@@ -195,7 +195,14 @@ impl<'a> Evaluator<'a> {
                         };
                     }
                     Some(_) => {}
-                    None => is_sure = false,
+                    None if !is_sure => {}
+                    // What is open in a late round too depends on what is not given.
+                    None if this.enter(round.saturating_add(EARLY))
+                        && this.holds(condition).is_some() =>
+                    {
+                        is_sure = false
+                    }
+                    None => return Scan::default(),
                 }
             }
             Scan {
@@ -212,6 +219,7 @@ impl<'a> Evaluator<'a> {
             for round in 0..rounds {
                 this.enter(round).then_some(())?;
                 let next: SmallVec<[_; 4]> = body.iter().map(|&it| this.exact(it)).collect();
+                next.iter().any(Option::is_some).then_some(())?;
                 this.frame.parameters[1..=next.len()].copy_from_slice(&next);
             }
             this.frame.parameters[1]

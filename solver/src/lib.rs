@@ -9,7 +9,7 @@
 //! let even = terms.binary(Binary::Add, Sign::Unsigned, x, x);
 //! let odd = terms.binary(Binary::Or, Sign::Unsigned, y, one);
 //! let meet = terms.binary(Binary::Equal, Sign::Unsigned, even, odd);
-//! assert!(matches!(solver.solve(meet).answer, Answer::Impossible(_)));
+//! assert!(matches!(solver.solve(meet, 10_000).answer, Answer::Impossible(_)));
 //! ```
 //!
 //! Each layer calls the next:
@@ -39,9 +39,6 @@ use std::fmt;
 pub use evaluate::Witness;
 pub use operator::{Binary, Sign, Trend, Unary};
 pub use term::{Carried, Term, Terms};
-
-/// The steps after which a condition is left undecided. One takes about as long as a hash look-up.
-const STEPS: i64 = 2_000_000;
 
 /// The levels that a term may have, so that every pass may recurse.
 pub const DEPTH: u32 = 600;
@@ -96,23 +93,24 @@ pub enum Obstacle {
 }
 
 impl Solver {
-    /// Whether some values of the unknowns make `condition` other than 0.
-    pub fn solve(&mut self, condition: Term) -> Solved {
-        let mut budget = Budget(STEPS);
+    /// Whether some values of the unknowns make `condition` other than 0. It gives up after about
+    /// `steps`, each of which takes as long as a hash look-up.
+    pub fn solve(&mut self, condition: Term, steps: u32) -> Solved {
+        let mut budget = Budget(steps.into());
         let answer = match self.terms.depth(condition) > DEPTH {
             true => Answer::Undecided(Obstacle::Limit),
             false => cases::decide(self, condition, &mut budget),
         };
-        let steps = (STEPS - budget.0) as u32;
+        let steps = (i64::from(steps) - budget.0) as u32;
         Solved { answer, steps }
     }
 
-    /// What `term` is in `witness`, unless that takes too long to work out.
-    pub fn value(&mut self, witness: &Witness, term: Term) -> Option<u32> {
+    /// What `term` is in `witness`, unless that takes more than `steps`.
+    pub fn value(&mut self, witness: &Witness, term: Term, steps: u32) -> Option<u32> {
         if self.terms.depth(term) > DEPTH {
             return None;
         }
-        evaluate::Evaluator::total(self, witness, &mut Budget(STEPS)).bits(term)
+        evaluate::Evaluator::total(self, witness, &mut Budget(steps.into())).bits(term)
     }
 }
 

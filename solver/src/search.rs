@@ -36,6 +36,7 @@ struct Search<'a> {
     pool: Pool<'a>,
     strides: Option<Vec<Formula>>,
     proof: Proof,
+    may_dive: bool,
 }
 
 /// Shows that `problem`, which is made from `condition`, has no solution.
@@ -43,6 +44,7 @@ pub(crate) fn refute(
     solver: &mut Solver,
     problem: &mut Problem,
     condition: Term,
+    may_dive: bool,
     budget: &mut Budget,
 ) -> Result<Proof, Stop> {
     if problem.required.contains(&Formula::FALSE) {
@@ -56,6 +58,7 @@ pub(crate) fn refute(
         pool: Pool::new(budget),
         strides: None,
         proof: Proof::Linear,
+        may_dive,
     };
     search.explore(Branch::default(), &required, 0, 0)?;
     Ok(search.proof)
@@ -74,7 +77,7 @@ impl Search<'_> {
         branch
             .assumed
             .resize(self.problem.formulas.shapes().len(), false);
-        self.pool.budget.spend(8 + branch.assumed.len());
+        self.pool.budget.spend(16 + self.problem.ranges.len());
         let solved = (formulas.iter())
             .try_for_each(|&formula| self.assume(&mut branch, formula, why))
             .and_then(|()| branch.system.solve(&mut self.pool));
@@ -111,9 +114,12 @@ impl Search<'_> {
 
     /// A formula that must hold, and that `model` breaks.
     fn broken(&mut self, branch: &mut Branch, mut model: Model) -> Result<(Formula, Why), Stop> {
-        let mut truths = Vec::with_capacity(branch.assumed.len());
-        self.problem.formulas.judge(&model, &mut truths);
-        if let Some(at) = branch.open.iter().rposition(|it| !truths[it.0.index()]) {
+        let (formulas, mut truths) = (&self.problem.formulas, vec![None; branch.assumed.len()]);
+        if let Some(at) = branch
+            .open
+            .iter()
+            .rposition(|it| !formulas.holds(it.0, &model, &mut truths))
+        {
             return Ok(branch.open.remove(at));
         }
         let witness = self.witness(&model);
@@ -135,6 +141,11 @@ impl Search<'_> {
             self.pool.budget,
         );
         if !step.as_ref().is_some_and(Step::is_cheap) {
+            if self.may_dive
+                && let Some(dive) = cases::dive(self.problem, &model)
+            {
+                return Err(Stop::Next(dive));
+            }
             let strides = self
                 .strides
                 .get_or_insert_with(|| lemmas::strides(self.problem));
@@ -143,8 +154,13 @@ impl Search<'_> {
                     .iter()
                     .map(|it| it.nearest_zero()),
             );
-            self.problem.formulas.judge(&model, &mut truths);
-            if let Some(&lemma) = strides.iter().find(|it| !truths[it.index()]) {
+            let formulas = &self.problem.formulas;
+            truths.resize(formulas.shapes().len(), None);
+            self.pool.budget.spend(4 * strides.len());
+            if let Some(&lemma) = strides
+                .iter()
+                .find(|&&it| !formulas.holds(it, &model, &mut truths))
+            {
                 self.proof = Proof::Stride;
                 return Ok((lemma, 0));
             }

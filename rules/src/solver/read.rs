@@ -5,42 +5,59 @@ use shadelog_datalog::{Database, Primitive, Symbol, Value};
 use shadelog_solver::{Carried, DEPTH, Sign, Term, Terms};
 
 use super::operations::{self, binary, unary};
-use super::scope::{Bindings, Name, Scope};
+use super::scope::{Bindings, Name, Names, Scope};
 
-/// The most terms that one call may read, as `$With` can make them exponentially many.
-const READS: u32 = 200_000;
+/// The copies of the unknowns that `$Always` and `$First` bind, and of those that recurrences do.
+const ANY_ROUND: Option<u32> = Some(u32::MAX);
+const RECURRING: Option<u32> = Some(u32::MAX - 1);
+
+/// What can be read.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Subject {
+    Term(u32),
+    /// A variable of a loop, in any round.
+    Variable(Name),
+}
 
 /// What has been read.
 #[derive(Default)]
 pub struct Memory {
-    terms: FxHashMap<(u32, Scope), Term>,
+    /// The names that each subject has been seen to use. Only those tell its scopes apart.
+    uses: FxHashMap<Subject, Names>,
+    terms: FxHashMap<(Subject, Scope), Term>,
     /// By name, copy and range.
     unknowns: FxHashMap<(Name, Option<u32>, [u32; 2]), Term>,
+    /// The variable of a loop that an unknown stands for, and the name of its round.
+    variables: FxHashMap<Term, (Name, Name)>,
     bindings: Bindings,
     /// For each `Recurrences`, the cells of each name's round, start and next.
     recurrences: FxHashMap<u32, FxHashMap<Name, [u32; 3]>>,
-    /// Each variable of a loop: an unknown for its round, and what it is then.
-    solved: FxHashMap<(Name, Scope), (Term, Term)>,
 }
 
 pub struct Reader<'a> {
     database: &'a Database<'a>,
     terms: &'a mut Terms,
     memory: &'a mut Memory,
-    /// By the unknown for its round, the variables of each loop that is being solved.
-    open: FxHashMap<Term, Vec<(Name, Term)>>,
+    /// Those of the subject at hand.
+    uses: Names,
     depth: u32,
+    /// How many more terms it may read, as `$With` can make them exponentially many.
     pub reads: u32,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(database: &'a Database<'a>, terms: &'a mut Terms, memory: &'a mut Memory) -> Self {
-        let (open, depth, reads) = Default::default();
+    pub fn new(
+        database: &'a Database<'a>,
+        terms: &'a mut Terms,
+        memory: &'a mut Memory,
+        reads: u32,
+    ) -> Self {
+        let (uses, depth) = Default::default();
         Self {
             database,
             terms,
             memory,
-            open,
+            uses,
             depth,
             reads,
         }
@@ -83,16 +100,51 @@ impl<'a> Reader<'a> {
 
     /// `None` if the term is too large, or has no meaning.
     fn read(&mut self, cell: u32, scope: Scope) -> Option<Term> {
-        if let Some(&known) = self.memory.terms.get(&(cell, scope)) {
+        self.once(Subject::Term(cell), scope, |this| this.build(cell, scope))
+    }
+
+    fn once(
+        &mut self,
+        subject: Subject,
+        scope: Scope,
+        build: impl FnOnce(&mut Self) -> Option<Term>,
+    ) -> Option<Term> {
+        let Memory {
+            uses,
+            terms,
+            bindings,
+            ..
+        } = self.memory;
+        if let Some(&names) = uses.get(&subject)
+            && let Some(&known) = terms.get(&(subject, bindings.only(scope, names)))
+        {
+            self.uses |= names;
             return Some(known);
         }
-        (self.reads, self.depth) = (self.reads + 1, self.depth + 1);
-        if self.depth > DEPTH || self.reads > READS {
-            return None;
-        }
-        let term = self.build(cell, scope)?;
-        self.depth -= 1;
-        self.memory.terms.insert((cell, scope), term);
+        (self.reads, self.depth) = (self.reads.checked_sub(1)?, self.depth + 1);
+        let outer = std::mem::take(&mut self.uses);
+        let term = (self.depth <= DEPTH).then(|| build(self))??;
+        let Memory {
+            uses,
+            terms,
+            bindings,
+            ..
+        } = self.memory;
+        let names = uses.entry(subject).or_default();
+        *names |= self.uses;
+        terms.insert((subject, bindings.only(scope, *names)), term);
+        (self.uses, self.depth) = (outer | *names, self.depth - 1);
+        Some(term)
+    }
+
+    /// Reads a term in which `name` has a value.
+    fn read_with(&mut self, name: Name, value: Term, cell: u32, scope: Scope) -> Option<Term> {
+        let (inner, outer) = (
+            self.memory.bindings.set(scope, name, value),
+            std::mem::take(&mut self.uses),
+        );
+        let term = self.read(cell, inner)?;
+        self.uses = outer | self.memory.bindings.without(self.uses, name);
         Some(term)
     }
 
@@ -146,8 +198,7 @@ impl<'a> Reader<'a> {
             }
             "With" => {
                 let value = self.read(b, scope)?;
-                let inner = self.memory.bindings.set(scope, a, Some(value));
-                self.read(c, inner)?
+                self.read_with(a, value, c, scope)?
             }
             "First" => {
                 let (round, condition) = self.in_any_round(self.name_of(a)?, b, scope)?;
@@ -165,8 +216,8 @@ impl<'a> Reader<'a> {
     fn indices(&mut self, cell: u32, scope: Scope) -> Option<Vec<Term>> {
         let (mut pending, mut indices) = (vec![cell], Vec::new());
         while let Some(cell) = pending.pop() {
-            self.reads += 1;
-            match self.parts(cell).filter(|_| self.reads <= READS)? {
+            self.reads = self.reads.checked_sub(1)?;
+            match self.parts(cell)? {
                 ("Pair", [a, b, ..]) => pending.extend([b, a]),
                 _ => indices.push(self.read(cell, scope)?),
             }
@@ -175,11 +226,22 @@ impl<'a> Reader<'a> {
     }
 
     fn unknown(&mut self, scope: Scope, name: Name, copy: Option<u32>, range: [u32; 2]) -> Term {
-        self.memory.bindings.value(scope, name).unwrap_or_else(|| {
-            let [low, high] = range.map(u32::cast_signed);
-            let known = self.memory.unknowns.entry((name, copy, range));
-            *known.or_insert_with(|| self.terms.unknown(low, high))
-        })
+        self.uses |= self.memory.bindings.bit(name, copy.is_some());
+        let bound = self
+            .memory
+            .bindings
+            .of(scope)
+            .iter()
+            .find(|it| it.0 == name);
+        bound
+            .map(|it| it.1)
+            .unwrap_or_else(|| self.free(name, copy, range))
+    }
+
+    fn free(&mut self, name: Name, copy: Option<u32>, range: [u32; 2]) -> Term {
+        let [low, high] = range.map(u32::cast_signed);
+        let known = self.memory.unknowns.entry((name, copy, range));
+        *known.or_insert_with(|| self.terms.unknown(low, high))
     }
 
     fn name_of(&self, unknown: u32) -> Option<Name> {
@@ -189,12 +251,17 @@ impl<'a> Reader<'a> {
 
     /// An unknown for `name`, and the term with it. A name has one, so that its terms are read once.
     fn in_any_round(&mut self, name: Name, cell: u32, scope: Scope) -> Option<(Term, Term)> {
-        let round = match self.memory.bindings.value(scope, name) {
-            Some(_) => self.terms.unknown(0, -1),
-            None => self.unknown(scope, name, Some(u32::MAX), [0, u32::MAX]),
-        };
-        let inner = self.memory.bindings.set(scope, name, Some(round));
-        Some((round, self.read(cell, inner)?))
+        let mut round = self.free(name, ANY_ROUND, [0, u32::MAX]);
+        let mut others = self
+            .memory
+            .bindings
+            .of(scope)
+            .iter()
+            .filter(|it| it.0 != name);
+        if others.any(|it| self.terms.mentions(it.1, round)) {
+            round = self.terms.unknown(0, -1);
+        }
+        Some((round, self.read_with(name, round, cell, scope)?))
     }
 
     /// The cells of the round, the start and the next of a variable.
@@ -210,43 +277,50 @@ impl<'a> Reader<'a> {
 
     fn carried(&mut self, name: Name, scope: Scope) -> Option<Term> {
         let [round, ..] = self.recurrence(name, scope)?;
-        let now = self.read(round, scope)?;
-        if let Some(variables) = self.open.get_mut(&now) {
-            let at = variables
-                .iter()
-                .position(|it| it.0 == name)
-                .unwrap_or_else(|| {
-                    variables.push((name, self.terms.unknown(0, -1)));
-                    variables.len() - 1
-                });
-            return Some(variables[at].1);
+        let (now, round) = (self.read(round, scope)?, self.name_of(round)?);
+        let any = self.free(round, RECURRING, [0, u32::MAX]);
+        if now == any {
+            return Some(self.variable(name, round));
         }
-        let round = self.name_of(round)?;
-        let outside = self.memory.bindings.set(scope, round, None);
-        let (any, value) = match self.memory.solved.get(&(name, outside)) {
-            Some(&known) => known,
-            None => self.solve(name, round, outside)?,
-        };
-        self.memory.solved.insert((name, outside), (any, value));
+        let solve = |this: &mut Self| this.solve(name, (round, any), scope);
+        let value = self.once(Subject::Variable(name), scope, solve)?;
         Some(self.terms.substitute(value, any, now))
     }
 
-    /// Reads the recurrences that `name` depends on in its loop, whose round is called `round`.
-    fn solve(&mut self, name: Name, round: Name, outside: Scope) -> Option<(Term, Term)> {
-        let [any, own] = [(); 2].map(|()| self.terms.unknown(0, -1));
-        let inside = self.memory.bindings.set(outside, round, Some(any));
-        self.open.insert(any, vec![(name, own)]);
-        let mut variables = Vec::new();
-        while let Some(&(name, variable)) = self.open[&any].get(variables.len()) {
-            let [_, start, next] = self.recurrence(name, outside)?;
-            let (start, next) = (self.read(start, outside)?, self.read(next, inside)?);
+    /// What stands for a variable while the recurrences of its loop are read.
+    fn variable(&mut self, name: Name, round: Name) -> Term {
+        let unknown = self.free(name, RECURRING, [0, u32::MAX]);
+        self.memory.variables.insert(unknown, (name, round));
+        unknown
+    }
+
+    /// Reads the recurrences that `name` depends on in its loop, and gives it in the round `any`.
+    fn solve(&mut self, name: Name, (round, any): (Name, Term), scope: Scope) -> Option<Term> {
+        let (mut wanted, mut variables) = (vec![(name, self.variable(name, round))], Vec::new());
+        while let Some(&(name, variable)) = wanted.get(variables.len()) {
+            let [_, start, next] = self.recurrence(name, scope)?;
+            let (start, next) = (
+                self.read(start, scope)?,
+                self.read_with(round, any, next, scope)?,
+            );
             variables.push(Carried {
                 variable,
                 start,
                 next,
             });
+            for unknown in self.terms.unknowns_after(next, any) {
+                self.reads = self.reads.checked_sub(1)?;
+                let own = self
+                    .memory
+                    .variables
+                    .get(&unknown)
+                    .filter(|it| it.1 == round);
+                wanted.extend(
+                    own.map(|it| (it.0, unknown))
+                        .filter(|it| !wanted.contains(it)),
+                );
+            }
         }
-        self.open.remove(&any);
-        Some((any, self.terms.recurrence(any, variables)))
+        Some(self.terms.recurrence(any, variables))
     }
 }

@@ -42,6 +42,10 @@ impl Lowering<'_> {
     }
 
     fn multiply(&mut self, a: &Value, b: &Value) -> Option<Value> {
+        let (a, b) = match a.form.parts.is_empty() || b.form.parts.is_empty() {
+            true => (a, b),
+            false => (&self.as_factor(a), &self.as_factor(b)),
+        };
         let (x, y) = (&a.form, &b.form);
         let scrambles = |form: &Linear| form.as_constant().is_some_and(is_scrambling);
         if x.magnitude().saturating_mul(y.magnitude()) > MAGNITUDE
@@ -68,6 +72,18 @@ impl Lowering<'_> {
             form = form.plus(1, &Linear::sum(products, 0));
         }
         Some(Value::new(form, a.range * b.range))
+    }
+
+    /// A value from which a quotient is taken away gets an atom, as the lemmas on its products need
+    /// to know its sign.
+    fn as_factor(&mut self, value: &Value) -> Value {
+        let is_taken = |&(atom, factor): &(Atom, i64)| {
+            factor < 0 && matches!(self.problem.meanings[atom.index()], Meaning::Floor(..))
+        };
+        match value.form.parts.iter().any(is_taken) {
+            true => self.named(value),
+            false => value.clone(),
+        }
     }
 
     /// The number from `base` on that has the bits of `value`.

@@ -94,7 +94,7 @@ impl Lowering<'_> {
 
     pub(super) fn unary(&mut self, unary: Unary, a: Value) -> Value {
         match unary {
-            Unary::Read(sign) => return self.read(a, sign),
+            Unary::Read(sign) => return self.wrap(a, sign.base()),
             Unary::Counts(..) => return a,
             _ => {}
         }
@@ -117,18 +117,6 @@ impl Lowering<'_> {
             _ => UNSIGNED,
         };
         self.applied(Function::Unary(unary), &[&a], range)
-    }
-
-    /// A reading that may wrap gets an atom, so that its products have few parts.
-    fn read(&mut self, a: Value, sign: Sign) -> Value {
-        let read = self.wrap(a.clone(), sign.base());
-        if read.form.parts.len() <= a.form.parts.len() {
-            return read;
-        }
-        let named = self.applied(Function::Unary(Unary::Read(sign)), &[&a], read.range);
-        let equal = self.equal(&named, &read, true);
-        self.problem.required.push(equal);
-        named
     }
 }
 

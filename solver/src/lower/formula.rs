@@ -91,15 +91,18 @@ impl Formulas {
         }
     }
 
-    /// Extends `truths`, which says of the first formulas whether `model` meets them, to all.
-    pub fn judge(&self, model: &[i64], truths: &mut Vec<bool>) {
-        for shape in &self.0[truths.len()..] {
-            truths.push(match shape {
-                Shape::Row(form, Relation::IsZero) => form.value(model) == 0,
-                Shape::Row(form, Relation::NotNegative) => form.value(model) >= 0,
-                Shape::All(parts) => parts.iter().all(|it| truths[it.index()]),
-                Shape::Any(parts) => parts.iter().any(|it| truths[it.index()]),
-            });
+    /// Whether `model` meets `formula`. `truths` keeps what is known of that, by formula.
+    pub fn holds(&self, formula: Formula, model: &[i64], truths: &mut [Option<bool>]) -> bool {
+        if let Some(known) = truths[formula.index()] {
+            return known;
         }
+        let holds = match &self.0[formula.index()] {
+            Shape::Row(form, Relation::IsZero) => form.value(model) == 0,
+            Shape::Row(form, Relation::NotNegative) => form.value(model) >= 0,
+            Shape::All(parts) => parts.iter().all(|&it| self.holds(it, model, truths)),
+            Shape::Any(parts) => parts.iter().any(|&it| self.holds(it, model, truths)),
+        };
+        truths[formula.index()] = Some(holds);
+        holds
     }
 }

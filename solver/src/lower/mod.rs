@@ -40,6 +40,8 @@ pub type Factors = SmallVec<[Atom; 4]>;
 pub enum Function {
     Binary(Operator),
     Unary(Unary),
+    /// Its argument, as a formula says.
+    Itself,
     /// That many low bits, in the opposite order.
     Reversed(u32),
     Entry(u32),
@@ -297,13 +299,43 @@ impl Lowering<'_> {
             [Formula::FALSE, _] => return otherwise(self),
             _ => [then(self), otherwise(self)],
         };
-        let mut chosen = self.fresh(values[0].range.hull(values[1].range));
+        // What both have stays outside the choice, so that rows know of it before any is made.
+        let [a, b] = values.each_ref().map(|it| &it.form);
+        let shared = Linear::sum(a.parts.iter().copied().filter(|it| b.parts.contains(it)), 0);
+        let rests = values.each_ref().map(|it| match shared.parts.is_empty() {
+            true => it.clone(),
+            false => {
+                let rest = &it.form - &shared;
+                Value::new(rest.clone(), self.problem.range(&rest))
+            }
+        });
+        let chosen = self.fresh(rests[0].range.hull(rests[1].range));
         let ways = [0, 1].map(|way| {
-            let equal = self.equal(&chosen, &values[way], true);
+            let equal = self.equal(&chosen, &rests[way], true);
             self.problem.formulas.all([cases[way], equal])
         });
         self.require_any(ways);
-        chosen.is_exact = values.iter().all(|it| it.is_exact);
-        chosen
+        let mut value = Value::new(
+            shared.plus(1, &chosen.form),
+            values[0].range.hull(values[1].range),
+        );
+        if value.form.parts.len() > PARTS / 2 {
+            value = self.named(&value);
+        }
+        Value {
+            is_exact: values.iter().all(|it| it.is_exact),
+            ..value
+        }
+    }
+
+    /// The same value as one atom.
+    fn named(&mut self, value: &Value) -> Value {
+        let count = self.problem.ranges.len();
+        let named = self.applied(Function::Itself, &[value], value.range);
+        if self.problem.ranges.len() > count {
+            let equal = self.equal(&named, value, true);
+            self.problem.required.push(equal);
+        }
+        named
     }
 }

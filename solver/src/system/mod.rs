@@ -11,6 +11,9 @@ use crate::linear::{Atom, INFINITE, Interval, Linear};
 pub use rows::Pool;
 use rows::Row;
 
+/// A bound that is further than this from the first value tried is seldom met.
+const FAR: i64 = 1 << 12;
+
 /// A set of levels of the search, as bits.
 pub type Why = u64;
 
@@ -73,15 +76,54 @@ impl System {
     /// A solution, with values near 0.
     pub fn solve(&mut self, pool: &mut Pool) -> Result<Model, Failure> {
         self.reduce(pool)?;
-        let rest = Self {
-            rows: self.rows.clone(),
-            bounds: self.bounds.clone(),
-            replaced: Vec::new(),
-            stale: self.stale,
-        };
-        let mut model = rest.eliminate(pool)?;
-        restore(pool, &self.replaced, &mut model)?;
-        Ok(model)
+        // Most rows and far bounds hold of any small solution, so each waits until one breaks it.
+        let mut bounds = self.bounds.clone();
+        for Bound { range, .. } in &mut bounds {
+            if range.low < range.nearest_zero() - FAR {
+                range.low = -INFINITE;
+            }
+            if range.high > range.nearest_zero() + FAR {
+                range.high = INFINITE;
+            }
+        }
+        loop {
+            let part = Self {
+                rows: self
+                    .rows
+                    .iter()
+                    .copied()
+                    .filter(|it| it.was_broken)
+                    .collect(),
+                bounds: bounds.clone(),
+                replaced: Vec::new(),
+                stale: 0,
+            };
+            let mut model = part.eliminate(pool)?;
+            pool.budget.spend(self.rows.len() + bounds.len() / 2);
+            let mut is_whole = true;
+            for row in self
+                .rows
+                .iter_mut()
+                .filter(|it| pool.value(**it, &model) < 0)
+            {
+                is_whole = false;
+                if std::mem::replace(&mut row.was_broken, true) {
+                    return Err(Failure::GaveUp);
+                }
+            }
+            for ((known, bound), &value) in bounds.iter_mut().zip(&self.bounds).zip(&model) {
+                if !Interval::point(value).is_within(bound.range) {
+                    is_whole = false;
+                    if std::mem::replace(known, *bound).range == bound.range {
+                        return Err(Failure::GaveUp);
+                    }
+                }
+            }
+            if is_whole {
+                restore(pool, &self.replaced, &mut model)?;
+                return Ok(model);
+            }
+        }
     }
 
     /// Leaves no equality.
@@ -158,7 +200,7 @@ impl System {
             .filter(|_| row.relation != Relation::IsZero)
         {
             index += 1;
-            if other.relation == Relation::IsZero {
+            if other.atoms != row.atoms || other.relation == Relation::IsZero {
                 continue;
             }
             if pool.is_multiple(row, 1, other) {

@@ -19,6 +19,8 @@ pub struct Row {
     pub relation: Relation,
     /// Whether it is yet to tighten bounds.
     pub is_fresh: bool,
+    /// Whether a solution of other rows has broken it.
+    pub was_broken: bool,
 }
 
 /// The parts of the rows of all systems of a search.
@@ -54,6 +56,7 @@ impl<'a> Pool<'a> {
     }
 
     /// Whether the parts of `a` are `sign` times those of `b`.
+    #[inline]
     pub(super) fn is_multiple(&self, a: Row, sign: i64, b: Row) -> bool {
         let scaled = |&(atom, factor): &(Atom, i64)| (atom, sign * factor);
         a.atoms == b.atoms && (self.parts(a).iter().copied()).eq(self.parts(b).iter().map(scaled))
@@ -82,6 +85,7 @@ impl<'a> Pool<'a> {
             why,
             relation,
             is_fresh: false,
+            was_broken: false,
         }
     }
 
@@ -93,7 +97,10 @@ impl<'a> Pool<'a> {
             let factor = change(atom, factor);
             self.parts.extend((factor != 0).then_some((atom, factor)));
         }
-        self.finish(start, row.constant, row.relation, row.why)
+        Row {
+            was_broken: row.was_broken,
+            ..self.finish(start, row.constant, row.relation, row.why)
+        }
     }
 
     pub(super) fn scaled(&mut self, row: Row, sign: i64) -> Row {
@@ -147,7 +154,10 @@ impl<'a> Pool<'a> {
             self.parts.extend((factor != 0).then_some((atom, factor)));
         }
         let constant = mix(a.constant, b.constant, INFINITE)?;
-        Some(self.finish(start, constant, a.relation, a.why | b.why))
+        Some(Row {
+            was_broken: a.was_broken,
+            ..self.finish(start, constant, a.relation, a.why | b.why)
+        })
     }
 
     /// `row` without the atoms that have one value, and with no common divisor. `None` if that

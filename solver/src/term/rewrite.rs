@@ -104,6 +104,19 @@ impl Terms {
         order
     }
 
+    /// The unknowns in `term` that were made after `oldest`.
+    pub fn unknowns_after(&self, term: Term, oldest: Term) -> Vec<Term> {
+        let (mut pending, mut seen, mut found) = (vec![term], FxHashSet::default(), Vec::new());
+        while let Some(term) = pending.pop() {
+            match self.node(term) {
+                _ if term <= oldest || !seen.insert(term) => {}
+                Node::Unknown(_) => found.push(term),
+                node => pending.extend(self.operands(node)),
+            }
+        }
+        found
+    }
+
     /// Whether `unknown` occurs in `term`.
     pub fn mentions(&self, term: Term, unknown: Term) -> bool {
         !self.above(&[term], &[unknown]).is_empty()

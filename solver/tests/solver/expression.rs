@@ -4,6 +4,8 @@ use std::ops;
 
 use shadelog_solver::{Answer, Binary, Sign, Solver, Term, Terms, Unary};
 
+pub const STEPS: u32 = 600_000;
+
 #[derive(Clone, Debug)]
 pub enum E {
     Number(i32),
@@ -139,10 +141,10 @@ pub fn solve(condition: &E, ranges: &[(i32, i32)]) -> (Answer, Vec<u32>, u32) {
     let mut solver = Solver::default();
     let unknowns = Vec::from_iter(ranges.iter().map(|it| solver.terms.unknown(it.0, it.1)));
     let term = condition.term(&mut solver.terms, &unknowns);
-    let solved = solver.solve(term);
+    let solved = solver.solve(term, STEPS);
     let values = match &solved.answer {
         Answer::Possible(witness) => (unknowns.iter())
-            .map(|&it| solver.value(witness, it).unwrap())
+            .map(|&it| solver.value(witness, it, STEPS).unwrap())
             .collect(),
         _ => Vec::new(),
     };

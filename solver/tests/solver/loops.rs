@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use shadelog_solver::{Answer, Binary, Carried, Sign, Solver, Term};
 
-use crate::expression::{E, all};
+use crate::expression::{E, STEPS, all};
 use crate::random::{config, expression};
 
 const X: E = E::Unknown(0);
@@ -72,7 +72,7 @@ impl Loop {
         };
         let now = terms.substitute(condition, any, round);
         let question = terms.and(reached, now);
-        solver.solve(question).answer
+        solver.solve(question, STEPS).answer
     }
 
     /// `X`, `Y` and `N` in each round.
@@ -204,8 +204,8 @@ proptest! {
         let [when, given, right] = [is(any, round), is(host, n), is(values[0], ran[0].cast_signed())];
         let (known, wrong) = (terms.and(when, given), terms.not(right));
         let [right, wrong] = [right, wrong].map(|it| terms.and(known, it));
-        prop_assert!(!matches!(solver.solve(right).answer, Answer::Impossible(_)));
-        prop_assert!(!matches!(solver.solve(wrong).answer, Answer::Possible(_)));
+        prop_assert!(!matches!(solver.solve(right, STEPS).answer, Answer::Impossible(_)));
+        prop_assert!(!matches!(solver.solve(wrong, STEPS).answer, Answer::Possible(_)));
     }
 
     #[test]

@@ -77,7 +77,7 @@ fn counts_and_reversals_of_bits() {
         Unary::CountOnes,
         l
     ))));
-    assert!(!meet([(0, 255)], [], |[l], _, _| always(l ^ (l >> 1))));
+    assert!(!meet([LANE], [], |[l], _, _| always(l ^ (l >> 1))));
 }
 
 #[test]
