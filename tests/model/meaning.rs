@@ -159,6 +159,20 @@ fn a_store_to_a_swizzle_keeps_the_other_components() {
 }
 
 #[test]
+fn an_abstract_constant_has_the_type_that_its_user_takes() {
+    let query = r#"operation(v, "splat", "int"), value_type(v, t), type(t, _, "vec2<i32>")"#;
+    assert_eq!(
+        answers(wgsl, "_ = ldexp(vec2(f32(l)), vec2(1));", query),
+        ["vec2(1)"]
+    );
+    let query = r#"value_type(v, t), type(t, _, name), contains("abstract", name)"#;
+    assert_eq!(
+        answers(wgsl, "var parts = frexp(1.5); _ = 1;", query),
+        [""; 0]
+    );
+}
+
+#[test]
 fn what_has_no_meaning_is_unknown() {
     let unknown = |body| answers(wgsl, body, r#"operation(v, "unknown", _)"#);
     assert_eq!(unknown("words[0] = lacking(l);"), ["lacking(l)"]);

@@ -83,7 +83,7 @@ impl Checker<'_> {
         let value = info.value.filter(|_| !self.cx.is_unevaluated)?;
         match self.out.types.leaf(info.ty) {
             Some(from) if from.is_abstract() && from != to => {
-                self.out.exprs[id].becomes = Some(to);
+                self.out.exprs[id].becomes = Some(self.out.types.with_leaf(info.ty, to));
                 let outcome = self.out.values.materialize(value, from, to);
                 self.evaluated(id, outcome)?
             }

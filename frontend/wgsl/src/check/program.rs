@@ -9,7 +9,7 @@ use super::assumptions::Assumed;
 use super::builtins::Effect;
 use super::constants::{ValueId, Values};
 use super::misfit::Misfit;
-use super::types::{Scalar, TypeId, Types};
+use super::types::{TypeId, Types};
 use crate::arena::{Arena, Id};
 use crate::span::{SourceMap, Span};
 use crate::syntax::ast::*;
@@ -117,8 +117,8 @@ pub(crate) struct ExprInfo {
     /// For a reference or a pointer, the memory.
     pub view: Option<View>,
     pub class: Class,
-    /// For an abstract constant, the scalar that its user converts it to.
-    pub becomes: Option<Scalar>,
+    /// For an abstract constant, the type that its user converts it to.
+    pub becomes: Option<TypeId>,
 }
 
 impl ExprInfo {

@@ -371,22 +371,6 @@ impl Types {
         self.with_leaf_at(ty, leaf, 0).unwrap_or(UNKNOWN)
     }
 
-    /// The same, if the program has that type already.
-    pub fn known_with_leaf(&self, ty: TypeId, leaf: Scalar) -> Option<TypeId> {
-        let with = |inner| self.known_with_leaf(inner, leaf);
-        let changed = match self.all[ty] {
-            Type::Scalar(_) => return Some(leaf.ty()),
-            Type::Vector(size, scalar) => Type::Vector(size, with(scalar)?),
-            Type::Matrix(columns, column) => Type::Matrix(columns, with(column)?),
-            Type::Array(inner, length) => Type::Array(
-                stacker::maybe_grow(1 << 16, 1 << 20, || with(inner))?,
-                length,
-            ),
-            _ => return None,
-        };
-        self.ids.get(&changed).copied()
-    }
-
     fn with_leaf_at(&mut self, ty: TypeId, scalar: Scalar, depth: u32) -> Option<TypeId> {
         /// WGSL's limit on the nesting of types.
         const DEEPEST: u32 = 255;

@@ -12,8 +12,8 @@ impl Walk<'_> {
     /// The type of `id`, once an abstract one has been converted to what its user takes.
     pub(super) fn used_type(&self, id: ExprId) -> TypeId {
         let info = &self.program.exprs[id];
-        let converted = |to| self.program.types.known_with_leaf(info.ty, to);
-        info.becomes.and_then(converted).unwrap_or(info.ty)
+        let concrete = || Some(self.program.types.scalar(info.ty)?.concrete().ty());
+        info.becomes.or_else(concrete).unwrap_or(info.ty)
     }
 
     pub(super) fn constant(&mut self, id: ExprId, value: ValueId) -> Val {
