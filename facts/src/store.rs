@@ -2,10 +2,11 @@
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
 use shadelog_datalog::push_row;
 
 use crate::schema::WORDS;
-use crate::{Expr, Node, Relation, Symbol, Symbols};
+use crate::{Expr, Node, Relation, SlotKind, Symbol, Symbols};
 
 const RELATIONS: usize = Relation::ALL.len();
 
@@ -21,6 +22,7 @@ pub struct Facts {
     anchors: Vec<(Node, Node)>,
     /// The same for the nodes of the model, once that is made.
     later_anchors: OnceLock<Vec<(Node, Node)>>,
+    slots: FxHashMap<(SlotKind, i32, i32), i32>,
 }
 
 impl Facts {
@@ -40,6 +42,7 @@ impl Facts {
             nodes: 0,
             anchors: Vec::new(),
             later_anchors: OnceLock::new(),
+            slots: FxHashMap::default(),
         }
     }
 
@@ -50,6 +53,7 @@ impl Facts {
             symbols,
             anchors: Vec::new(),
             later_anchors: OnceLock::new(),
+            slots: FxHashMap::default(),
             ..*self
         }
     }
@@ -118,6 +122,16 @@ impl Facts {
         if (i32::MIN.into()..=u32::MAX.into()).contains(&value) {
             self.int_value(e, value as i32);
         }
+    }
+
+    /// The id of a `slot`, which is stated when it is first asked for.
+    pub fn slot_id(&mut self, kind: SlotKind, position: i32, part: i32) -> i32 {
+        let fresh = self.slots.len() as i32;
+        let id = *self.slots.entry((kind, position, part)).or_insert(fresh);
+        if id == fresh {
+            self.slot(id, kind, position, part);
+        }
+        id
     }
 
     /// The table that symbol columns refer to.

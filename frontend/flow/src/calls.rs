@@ -2,31 +2,7 @@
 
 use shadelog_facts::{Facts, Node, Role};
 
-use crate::{Flow, Local, depend_on_each, point};
-
-/// A way into or out of a function.
-#[derive(Clone, Copy)]
-pub enum Slot {
-    /// Control at the call.
-    Control,
-    /// The value returned.
-    Result,
-    /// The value of the argument at a position.
-    Value(usize),
-    /// What the argument at a position points to.
-    Contents(usize),
-}
-
-impl Slot {
-    /// The number that the schema gives the slot.
-    pub fn number(self) -> i32 {
-        match self {
-            Self::Control | Self::Result => 0,
-            Self::Value(position) => 2 * position as i32 + 1,
-            Self::Contents(position) => 2 * position as i32 + 2,
-        }
-    }
-}
+use crate::{Flow, Local, Slot, Slots, depend_on_each, point};
 
 /// What a pointer argument points into.
 #[derive(Clone, Copy)]
@@ -50,7 +26,7 @@ pub struct Call {
 impl Flow {
     /// States the control under which the built-in call `at` is made.
     pub fn builtin_call(&self, facts: &mut Facts, at: Node) {
-        facts.call_input(at, Slot::Control.number(), self.control);
+        facts.goes_in(at, Slot::CONTROL, self.control);
     }
 
     /// Starts the call `at` of a declared function, which takes control in the same way.
@@ -71,7 +47,7 @@ impl Flow {
         value: Node,
         pointee: Option<Pointee>,
     ) {
-        facts.call_input(call.at, Slot::Value(position).number(), value);
+        facts.goes_in(call.at, Slot::value(position), value);
         let Some(pointee) = pointee else { return };
         let held = match pointee {
             Pointee::Whole(local) | Pointee::Part(local) => self.load(local),
@@ -83,14 +59,14 @@ impl Flow {
             contents,
             [Some(held), Some(value), Some(self.control)],
         );
-        facts.call_input(call.at, Slot::Contents(position).number(), contents);
+        facts.goes_in(call.at, Slot::contents(position), contents);
         call.pointers.push((position, value, pointee));
     }
 
     /// Ends the call, whose value, if it has one, is the node `result`.
     pub fn end_call(&mut self, facts: &mut Facts, call: Call, result: Option<Node>) {
         if let Some(result) = result {
-            facts.call_output(call.at, Slot::Result.number(), result);
+            facts.comes_out(call.at, Slot::RESULT, result);
             facts.depends(result, self.control);
         }
         for (position, argument, pointee) in call.pointers {
@@ -105,7 +81,7 @@ impl Flow {
                 Role::CallStore,
                 self.values.variable(local),
             );
-            facts.call_output(call.at, Slot::Contents(position).number(), output);
+            facts.comes_out(call.at, Slot::contents(position), output);
             depend_on_each(facts, output, [old, Some(self.control)]);
             self.values.set(local, output);
         }

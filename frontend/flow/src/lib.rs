@@ -9,14 +9,16 @@ mod behaviors;
 mod branches;
 mod calls;
 mod loops;
+mod slots;
 mod values;
 
 use shadelog_facts::{Facts, Function, Node, Role};
 
 pub use behaviors::Behaviors;
 pub use branches::{Arm, Block, Branch};
-pub use calls::{Call, Pointee, Slot};
+pub use calls::{Call, Pointee};
 pub use loops::{Loop, LoopKind};
+pub use slots::{Slot, Slots};
 pub use values::Local;
 use values::{Join, Values};
 
@@ -48,7 +50,7 @@ impl Flow {
     pub fn new(facts: &mut Facts, function: Function) -> Self {
         let control = facts.node_at(function);
         facts.control_state(control);
-        facts.function_input(function, Slot::Control.number(), control);
+        facts.receives(function, Slot::CONTROL, control);
         Self {
             function,
             control,
@@ -84,15 +86,15 @@ impl Flow {
 
     /// Declares the parameter at `position`, whose value is the node `parameter`.
     pub fn parameter(&mut self, facts: &mut Facts, position: usize, parameter: Node) {
-        facts.function_input(self.function, Slot::Value(position).number(), parameter);
+        facts.receives(self.function, Slot::value(position), parameter);
     }
 
     /// Tracks what the pointer parameter at `position` points to, as a local variable.
     pub fn pointee(&mut self, facts: &mut Facts, position: usize, parameter: Node) -> Local {
-        let slot = Slot::Contents(position).number();
+        let slot = Slot::contents(position);
         let (before, after) = (facts.node_at(parameter), facts.node_at(parameter));
-        facts.function_input(self.function, slot, before);
-        facts.function_output(self.function, slot, after);
+        facts.receives(self.function, slot, before);
+        facts.hands_back(self.function, slot, after);
         let local = self.declare(parameter, before);
         self.outputs.push((local, after));
         self.returns = Some(self.values.join());
@@ -140,7 +142,7 @@ impl Flow {
             let function = self.function;
             let result = *self.result.get_or_insert_with(|| {
                 let result = facts.node_at(function);
-                facts.function_output(function, Slot::Result.number(), result);
+                facts.hands_back(function, Slot::RESULT, result);
                 result
             });
             let given = point(facts, at, Role::Result, function.into());

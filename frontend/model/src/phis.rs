@@ -9,6 +9,9 @@ use crate::groups::Groups;
 use crate::values::{Detail, Values, is_plain_access};
 use crate::{Budget, Of, Val};
 
+/// What a phi costs beside its inputs, as it takes far more memory than one of those.
+const PHI_STEPS: usize = 8;
+
 /// How a local is used.
 #[derive(Clone, Copy, Default)]
 struct Usage {
@@ -48,7 +51,7 @@ pub(crate) fn place(
             for &join in &frontiers[block] {
                 let is_within = |scope| scope != join && tree.dominates(scope, join);
                 if usage.scope.is_none_or(is_within) && has_phi[join].replace(at) != Some(at) {
-                    budget.spend(graph.predecessors[join].len())?;
+                    budget.spend(PHI_STEPS + graph.predecessors[join].len())?;
                     let of = Of {
                         source: body.drafts[graph.labels[join].index()].source,
                         ..values[local.pointer].of

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use shadelog_facts::{Access, Facts, Relation, Source};
+use shadelog_facts::{Access, Facts, Relation, SlotKind, Source};
 
 use super::{Answers, Contest, RULES, Random, rows, tuples};
 
@@ -47,6 +47,7 @@ ascent::ascent! {
     relation call(u32, u32);
     relation builtin_call(u32, u32);
     relation argument(u32, u32, u32);
+    relation slot(u32, u32, u32, u32);
     relation call_input(u32, u32, u32);
     relation call_output(u32, u32, u32);
     relation function_input(u32, u32, u32);
@@ -59,7 +60,7 @@ ascent::ascent! {
     relation uniform_input(u32, u32, u32);
 
     relation collective_call(u32, u32, u32, u32);
-    collective_call(at, name, s, control) <-- collective(name, _, s), builtin_call(at, name), call_input(at, 0, control);
+    collective_call(at, name, s, control) <-- collective(name, _, s), builtin_call(at, name), call_input(at, way, control), slot(way, kind, _, _), if *kind == SlotKind::Control as u32;
     relation asked_about(u32, u32);
     asked_about(control, s) <-- collective_call(_, _, s, control);
     asked_about(e, s) <-- collective_call(at, name, s, _), uniform_argument(name, i), argument(at, i, e);
@@ -118,6 +119,7 @@ fn run(facts: &Facts, tables: &Answers, asked_about: Vec<(u32, u32)>) -> Uniform
         call: pairs(facts.cells(Relation::Call)),
         builtin_call: pairs(facts.cells(Relation::BuiltinCall)),
         argument: triples(facts.cells(Relation::Argument)),
+        slot: rows::<4>(facts, Relation::Slot).map(Into::into).collect(),
         call_input: triples(facts.cells(Relation::CallInput)),
         call_output: triples(facts.cells(Relation::CallOutput)),
         function_input: triples(facts.cells(Relation::FunctionInput)),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 use shadelog_facts::{Function, Node, Role};
-use shadelog_flow::Slot;
+use shadelog_flow::{Slot, Slots};
 
 use super::Graph;
 use super::locals::is_tracked;
@@ -11,54 +11,43 @@ use crate::code::Instruction;
 use crate::read::layout;
 use crate::vocabulary;
 
-/// More than the slots of any call, as an instruction has at most 65,535 words.
-const PART_STRIDE: usize = 1 << 18;
-
-/// The numbers of the slots for `count` parts. That of the first part is the slot's own.
-fn slots(slot: Slot, count: usize) -> impl Iterator<Item = i32> {
-    let first = slot.number();
-    (0..count).map(move |part| first + (part * PART_STRIDE) as i32)
-}
-
 impl Graph<'_, '_> {
     /// All that a function without a body hands back may depend on all that it is given.
     pub(super) fn imported(&mut self, function: &layout::Function) {
         let (code, parts) = (&self.lowering.spirv.code, &self.memory.parts);
         let head = function.head(code);
         let (f, result) = (Function(self.node(head)), self.fresh(head));
-        let mut outputs = Vec::from_iter(slots(Slot::Result, parts.count(head.ty())));
-        let mut inputs = vec![(Slot::Control.number(), head)];
+        let mut outputs = Vec::from_iter(Slot::RESULT.parts(parts.count(head.ty())));
+        let mut inputs = vec![(Slot::CONTROL, head)];
         for (position, parameter) in function.parameters(code).enumerate() {
-            let values = slots(Slot::Value(position), parts.count(parameter.ty()));
+            let values = Slot::value(position).parts(parts.count(parameter.ty()));
             inputs.extend(values.map(|slot| (slot, parameter)));
             if is_tracked(parameter) {
-                let contents = || slots(Slot::Contents(position), parts.count(parameter.pointee()));
+                let contents = || Slot::contents(position).parts(parts.count(parameter.pointee()));
                 inputs.extend(contents().map(|slot| (slot, parameter)));
                 outputs.extend(contents());
             }
         }
         for slot in outputs {
-            self.lowering.facts.function_output(f, slot, result);
+            self.lowering.facts.hands_back(f, slot, result);
         }
         for (slot, anchor) in inputs {
             let input = self.fresh(anchor);
-            self.lowering.facts.function_input(f, slot, input);
+            self.lowering.facts.receives(f, slot, input);
             self.depend(result, input);
         }
     }
 
     pub(super) fn controls_call(&mut self, call: Instruction, control: Node) {
         let at = self.node(call);
-        self.lowering
-            .facts
-            .call_input(at, Slot::Control.number(), control);
+        self.lowering.facts.goes_in(at, Slot::CONTROL, control);
     }
 
     /// States that the function `f` receives `parts` of `parameter` in `slot`.
     fn receives(&mut self, f: Function, slot: Slot, parameter: Instruction, parts: &[Node]) {
         let parameter = self.node(parameter);
-        for (slot, &part) in slots(slot, parts.len()).zip(parts) {
-            self.lowering.facts.function_input(f, slot, part);
+        for (slot, &part) in slot.parts(parts.len()).zip(parts) {
+            self.lowering.facts.receives(f, slot, part);
             if parts.len() > 1 {
                 self.lowering.facts.point(part, Role::Member, parameter);
             }
@@ -75,24 +64,24 @@ impl Walk<'_, '_, '_> {
     pub(super) fn signature(&mut self) {
         let (blocks, f) = (self.body.blocks, self.function());
         let head = blocks.function.head(blocks.code);
-        for slot in slots(Slot::Result, self.graph.memory.parts.count(head.ty())) {
+        for slot in Slot::RESULT.parts(self.graph.memory.parts.count(head.ty())) {
             let result = self.graph.fresh(head);
-            self.graph.lowering.facts.function_output(f, slot, result);
+            self.graph.lowering.facts.hands_back(f, slot, result);
             self.results.push(result);
         }
         for (position, parameter) in blocks.function.parameters(blocks.code).enumerate() {
             let parts = self.new_parts(parameter);
             self.graph
-                .receives(f, Slot::Value(position), parameter, &parts);
+                .receives(f, Slot::value(position), parameter, &parts);
             let Some(locals) = self.locals.behind(self.graph.memory, parameter) else {
                 continue;
             };
             let before = Vec::from_iter(locals.clone().map(|local| self.locals.get(local)));
             self.graph
-                .receives(f, Slot::Contents(position), parameter, &before);
-            for (slot, local) in slots(Slot::Contents(position), locals.len()).zip(locals) {
+                .receives(f, Slot::contents(position), parameter, &before);
+            for (slot, local) in Slot::contents(position).parts(locals.len()).zip(locals) {
                 let after = self.graph.fresh(parameter);
-                self.graph.lowering.facts.function_output(f, slot, after);
+                self.graph.lowering.facts.hands_back(f, slot, after);
                 self.outputs.push((local, after));
             }
         }
@@ -102,34 +91,34 @@ impl Walk<'_, '_, '_> {
         let (at, control) = (self.graph.node(call), self.control.at(call));
         self.graph.controls_call(call, control);
         let results = self.new_parts(call);
-        for (slot, result) in slots(Slot::Result, results.len()).zip(results) {
-            self.graph.lowering.facts.call_output(at, slot, result);
+        for (slot, result) in Slot::RESULT.parts(results.len()).zip(results) {
+            self.graph.lowering.facts.comes_out(at, slot, result);
             self.graph.depend(result, control);
         }
         let arguments = || vocabulary::arguments(call).enumerate();
         for (position, argument) in arguments() {
             let parts = self.parts_of(argument);
             self.graph.budget.spend(parts.len())?;
-            for (slot, part) in slots(Slot::Value(position), parts.len()).zip(parts) {
-                self.graph.lowering.facts.call_input(at, slot, part);
+            for (slot, part) in Slot::value(position).parts(parts.len()).zip(parts) {
+                self.graph.lowering.facts.goes_in(at, slot, part);
             }
             if is_tracked(argument) {
-                self.lend(call, Slot::Contents(position), argument)?;
+                self.lend(call, Slot::contents(position), argument)?;
             }
         }
         let mut passed = FxHashSet::default();
         for (position, pointer) in arguments() {
-            let (memory, slot) = (self.graph.memory, Slot::Contents(position));
+            let (memory, slot) = (self.graph.memory, Slot::contents(position));
             let Some(locals) = self.locals.behind(memory, pointer) else {
                 continue;
             };
             let count = memory.parts.count(pointer.pointee());
             let whole = memory.view(pointer).whole && locals.len() == count;
             // The parts of a struct in an array all go to the one local that is the array.
-            for (slot, local) in slots(slot, count).zip(locals.cycle()) {
+            for (slot, local) in slot.parts(count).zip(locals.cycle()) {
                 let output =
                     self.store(call, Role::CallStore, local, passed.insert(local) && whole);
-                self.graph.lowering.facts.call_output(at, slot, output);
+                self.graph.lowering.facts.comes_out(at, slot, output);
             }
         }
         Some(())
@@ -143,7 +132,7 @@ impl Walk<'_, '_, '_> {
         );
         let locals = self.locals.behind(self.graph.memory, pointer);
         self.graph.budget.spend(count)?;
-        for (part, slot) in slots(slot, count).enumerate() {
+        for (part, slot) in slot.parts(count).enumerate() {
             let contents = self.graph.point(call, Role::Contents, at);
             match locals.clone().filter(|locals| locals.len() == count) {
                 Some(locals) => self
@@ -152,7 +141,7 @@ impl Walk<'_, '_, '_> {
                 None => self.read(contents, pointer),
             }
             self.depend_on(contents, pointer);
-            self.graph.lowering.facts.call_input(at, slot, contents);
+            self.graph.lowering.facts.goes_in(at, slot, contents);
         }
         Some(())
     }

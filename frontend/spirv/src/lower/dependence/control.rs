@@ -7,9 +7,9 @@
 use rspirv::grammar::reflect::is_return;
 use rspirv::spirv::Op;
 use shadelog_facts::{Function, Node, Role};
-use shadelog_flow::Slot;
+use shadelog_flow::{Slot, Slots};
 
-use super::{Body, ENDED, Graph, ends_invocation};
+use super::{Body, Graph, ends_invocation};
 use crate::code::Instruction;
 use crate::lower::blocks::Header;
 
@@ -66,12 +66,9 @@ pub fn lower(graph: &mut Graph, body: &Body) -> Option<Control> {
     });
     let entries: Vec<_> = entries.collect();
     let (f, ended) = (Function(graph.node(head)), graph.fresh(head));
-    graph
-        .lowering
-        .facts
-        .function_input(f, Slot::Control.number(), entries[0]);
+    graph.lowering.facts.receives(f, Slot::CONTROL, entries[0]);
     if graph.calls_may_end {
-        graph.lowering.facts.function_output(f, ENDED, ended);
+        graph.lowering.facts.hands_back(f, Slot::ENDED, ended);
     }
     let at = vec![entries[0]; blocks.function.instructions.len()];
     let mut walk = Walk {
@@ -167,7 +164,7 @@ impl Walk<'_, '_, '_> {
         self.graph
             .lowering
             .facts
-            .call_output(self.graph.node(call), ENDED, ended);
+            .comes_out(self.graph.node(call), Slot::ENDED, ended);
         self.graph
             .edges
             .extend([(after, control), (after, ended), (self.ended, ended)]);

@@ -20,10 +20,6 @@ use crate::code::Instruction;
 use crate::read::{Fault, layout};
 use sources::Sources;
 
-/// The output of a function that says whether it ended the invocation. An odd slot is otherwise
-/// only an input.
-const ENDED: i32 = 1;
-
 /// The steps that any module may spend on joins, and those that each of its words adds.
 const FREE_STEPS: usize = 8_000_000;
 const STEPS_PER_WORD: usize = 8;
