@@ -43,6 +43,33 @@ fn floats_compare_as_numbers() {
     assert_eq!(answers(body, "float_constant(e, 2.5)"), 1);
 }
 
+#[test]
+fn a_flow_comes_out_of_the_call_that_it_went_into() {
+    let flows = |body: &str| {
+        let helpers = "} var<private> kept: f32;
+            fn id(x: f32) -> f32 { return x; }
+            fn twice(x: f32) -> f32 { return id(id(x)); }
+            fn put(p: ptr<function, f32>, x: f32) { *p = x; }
+            fn keep(x: f32) { kept = x; }
+            fn fetch() -> f32 { return kept;";
+        let body = format!("let x = f32(l); var y = x; var z = x; {body} {helpers}");
+        let [forward, backward] = [
+            r#"builtin_call(s, "exp"), flows_into(s, t), builtin_call(t, "sqrt")"#,
+            r#"builtin_call(t, "sqrt"), flows_into(s, t), builtin_call(s, "exp")"#,
+        ]
+        .map(|query| answers(&body, query));
+        assert_eq!(forward, backward);
+        forward
+    };
+    assert_eq!(flows("_ = id(exp(x)); _ = sqrt(id(x));"), 0);
+    assert_eq!(flows("_ = sqrt(twice(exp(x))); _ = sqrt(twice(x));"), 1);
+    assert_eq!(
+        flows("put(&y, exp(x)); put(&z, x); _ = sqrt(y); _ = sqrt(z);"),
+        1
+    );
+    assert_eq!(flows("keep(exp(x)); _ = sqrt(fetch());"), 1);
+}
+
 /// The chain has over ten million pairs.
 #[test]
 fn a_flow_is_followed_from_the_end_that_is_given() {

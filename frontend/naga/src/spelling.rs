@@ -7,8 +7,8 @@ use naga::common::wgsl::{ToWgsl, TryToWgsl};
 use naga::{
     AddressSpace, ArraySize, AtomicFunction, Barrier, BinaryOperator, BuiltIn, CollectiveOperation,
     DerivativeAxis, DerivativeControl, Expression as E, GatherMode, Handle, HitObjectFunction,
-    ImageClass, ImageQuery, RayPipelineFunction, RelationalFunction, SampleLevel, Scalar,
-    ScalarKind, Statement as S, StorageAccess, Type, TypeInner, UnaryOperator,
+    ImageClass, ImageQuery, Interpolation, RayPipelineFunction, RelationalFunction, SampleLevel,
+    Sampling, Scalar, ScalarKind, Statement as S, StorageAccess, Type, TypeInner, UnaryOperator,
 };
 use shadelog_facts::{Access, Space};
 
@@ -203,6 +203,19 @@ pub(crate) fn builtin_value(builtin: BuiltIn) -> &'static str {
         BuiltIn::WorkGroupSize => "workgroup_size",
         _ => "other",
     })
+}
+
+/// The two arguments of `@interpolate`, with their defaults.
+pub(crate) fn interpolation(
+    kind: Option<Interpolation>,
+    sampling: Option<Sampling>,
+) -> [&'static str; 2] {
+    let kind = kind.unwrap_or(Interpolation::Perspective);
+    let sampling = sampling.unwrap_or(match kind {
+        Interpolation::Flat => Sampling::First,
+        _ => Sampling::Center,
+    });
+    [kind.to_wgsl(), sampling.to_wgsl()]
 }
 
 pub(crate) fn unary(op: UnaryOperator) -> &'static str {

@@ -195,7 +195,17 @@ impl Lowering<'_> {
                 let name = self.facts.symbol(spelling::builtin_value(builtin));
                 self.facts.builtin_value(node, name);
             }
-            Some(&Binding::Location { location, .. }) => self.facts.location(node, location as i32),
+            Some(&Binding::Location {
+                location,
+                interpolation,
+                sampling,
+                ..
+            }) => {
+                self.facts.location(node, location as i32);
+                let words = spelling::interpolation(interpolation, sampling);
+                let [kind, sampling] = words.map(|word| self.facts.symbol(word));
+                self.facts.interpolated(node, kind, sampling);
+            }
             None => {}
         }
     }

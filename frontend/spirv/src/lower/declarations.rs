@@ -1,8 +1,8 @@
 //! Functions, entry points, variables and constants.
 
-use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op};
+use rspirv::spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
 use rustc_hash::{FxHashMap, FxHashSet};
-use shadelog_facts::{Expr, Function, Keyword, Node, Stage, Symbol, Type, Variable};
+use shadelog_facts::{Direction, Expr, Function, Keyword, Node, Stage, Symbol, Type, Variable};
 
 use super::{Lowering, Memory};
 use crate::code::{Id, Instruction, string};
@@ -64,6 +64,7 @@ impl Lowering<'_> {
     /// States the entry points, and returns their names by function.
     fn entry_points(&mut self) -> FxHashMap<Id, String> {
         let (mut names, mut stated) = (FxHashMap::default(), FxHashSet::default());
+        let mut listed = FxHashSet::default();
         for entry in self.spirv.all(Op::EntryPoint) {
             let Some(head) = entry.input(1) else { continue };
             let (f, stage) = (
@@ -72,6 +73,17 @@ impl Lowering<'_> {
             );
             if stated.insert((f, stage)) {
                 self.facts.entry_point(f, stage);
+            }
+            for variable in entry.inputs().filter(|it| it.is_variable()) {
+                let direction = match variable.points_into() {
+                    Some(StorageClass::Input) => Direction::Input,
+                    Some(StorageClass::Output) => Direction::Output,
+                    _ => continue,
+                };
+                let v = Variable(self.node(variable));
+                if listed.insert((f, v)) {
+                    self.facts.stage_variable(f, direction, v);
+                }
             }
             names.insert(head.result(), string(&entry.operands()[2..]));
         }
@@ -136,6 +148,20 @@ impl Lowering<'_> {
         }
         if let Some(location) = self.spirv.decorated(id, member, Decoration::Location) {
             self.facts.location(node, location as i32);
+            let has = |which| self.spirv.decoration(id, member, which).is_some();
+            let sampling = match (has(Decoration::Sample), has(Decoration::Centroid)) {
+                (true, _) => "sample",
+                (_, true) => "centroid",
+                _ => "center",
+            };
+            let words = match (has(Decoration::Flat), has(Decoration::NoPerspective)) {
+                _ if has(Decoration::PerVertexKHR) => ["per_vertex", sampling],
+                (true, _) => ["flat", "first"],
+                (_, true) => ["linear", sampling],
+                _ => ["perspective", sampling],
+            };
+            let [kind, sampling] = words.map(|word| self.facts.symbol(word));
+            self.facts.interpolated(node, kind, sampling);
         }
     }
 }

@@ -20,8 +20,6 @@ struct Walk<'w, 'a> {
     /// The variables that the graph tracks.
     locals: &'w mut Arena<Var, Option<Local>>,
     depth: u32,
-    /// The statement whose expressions are being walked, and the number of its effects so far.
-    owner: (StmtId, i32),
 }
 
 impl Writer<'_> {
@@ -49,7 +47,6 @@ impl Writer<'_> {
                 flow,
                 locals: &mut locals,
                 depth: 0,
-                owner: (function.body, 0),
             }
             .function(id);
             if steps > limits::FLOW_STEPS || self.facts.node_count() > limits::NODES {
@@ -138,7 +135,6 @@ impl Walk<'_, '_> {
     fn statement(&mut self, id: StmtId) {
         let at = self.out.nodes.stmt(id).into();
         self.out.facts.depends(at, self.flow.control());
-        self.owner = (id, 0);
         match self.out.program.ast.stmts[id].kind {
             StmtKind::Block(statements) => {
                 let block = self.flow.begin_block();
@@ -218,7 +214,6 @@ impl Walk<'_, '_> {
             }
         }
         let value = value.map_or(address, |value| self.value(value));
-        self.shared_access(target);
         if let Some((local, is_whole)) = tracked {
             let store = Store {
                 value,
@@ -247,7 +242,6 @@ impl Walk<'_, '_> {
                     .facts
                     .depends(self.out.nodes.stmt(id), self.flow.control());
             }
-            self.owner = (id, 0);
             let value = self.value(condition);
             let branch = branch.get_or_insert_with(|| self.flow.begin_if());
             self.flow.test(self.out.facts, value, Role::If, value);
@@ -326,7 +320,6 @@ impl Walk<'_, '_> {
             },
         );
         if let Some(condition) = header.condition {
-            self.owner = (id, 0);
             let value = self.value(condition);
             self.flow
                 .loop_test(self.out.facts, &mut looping, value, value);

@@ -60,37 +60,8 @@ impl Walk<'_, '_> {
         }
         if info.class == Class::Loaded {
             self.load(id);
-            self.shared_access(id);
-        }
-        if let Meaning::Call(_)
-        | Meaning::Builtin(
-            _,
-            Effect::Runtime | Effect::Reads | Effect::Writes | Effect::Updates,
-        ) = info.meaning
-        {
-            self.effect(id);
         }
         node
-    }
-
-    fn effect(&mut self, id: ExprId) {
-        let (statement, count) = &mut self.owner;
-        self.out.facts.effect(
-            self.out.nodes.stmt(*statement),
-            *count,
-            self.out.nodes.expr(id),
-        );
-        *count += 1;
-    }
-
-    /// Notes the use of the reference `id`, if it is into workgroup memory.
-    pub(super) fn shared_access(&mut self, id: ExprId) {
-        if self.out.program.exprs[id]
-            .view
-            .is_some_and(|view| self.memory(view).0 == Space::Workgroup)
-        {
-            self.effect(id);
-        }
     }
 
     #[inline]
