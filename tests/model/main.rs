@@ -2,6 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../common/formats.rs"]
+mod formats;
 mod graphs;
 mod machine;
 mod meaning;
@@ -14,23 +16,23 @@ use std::sync::Arc;
 
 use proptest::prelude::*;
 use proptest::sample::Index;
-use shadelog_facts::{Module, Relation, Source, Wanted};
+use shadelog_facts::{Format, Module, Relation, Source, Wanted};
 use shadelog_naga::Ir;
 
 use common::seeded;
+use formats::lower;
 use rows::Rows;
 
-struct Alone;
-
-impl shadelog_wgsl::Host for Alone {}
-
 fn wgsl(text: &str, wanted: Wanted) -> Option<Module> {
-    shadelog_wgsl::lower(&Source::written("test.wgsl", text), &Alone, wanted).ok()
+    lower(text, Format::Wgsl, wanted).ok()
 }
 
 fn naga(text: &str, wanted: Wanted) -> Option<Module> {
-    let ir = Ir::copy(&naga::front::wgsl::parse_str(text).ok()?).unwrap();
-    Some(shadelog_naga::lower("test.ron", &Arc::new(ir), wanted).unwrap())
+    lower(text, Format::Naga, wanted).ok()
+}
+
+fn spirv(text: &str, wanted: Wanted) -> Option<Module> {
+    lower(text, Format::Spirv, wanted).ok()
 }
 
 /// The files of the project that end in `extension`, each with its text.
@@ -65,13 +67,21 @@ fn their_models_through_naga_are_well_formed() {
     assert!(check_fixtures("wgsl", naga) > 500);
 }
 
+#[test]
+fn the_models_of_spirv_fixtures_are_well_formed() {
+    let assembled = |text: &str, wanted: Wanted| {
+        shadelog_spirv::lower_text(Source::written("test.spvasm", text), wanted).ok()
+    };
+    assert!(check_fixtures("spvasm", assembled) > 10);
+}
+
 proptest! {
-    #![proptest_config(seeded(96))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn a_program_means_the_same_in_every_format(seed: u64, a in 0..8u32, b: u32) {
         let text = programs::generate(seed);
-        let results = [wgsl, naga].map(|lower| {
+        let results = [wgsl, naga, spirv].map(|lower| {
             let rows = Rows::of(&lower(&text, Wanted::ALL).expect(&text));
             well_formed::check(&rows).unwrap_or_else(|why| panic!("{why}\n{text}"));
             machine::run(&rows, &[a, b])

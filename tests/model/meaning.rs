@@ -130,6 +130,29 @@ fn the_formats_agree() {
 }
 
 #[test]
+fn the_released_ranges_and_ids_hold_in_every_format() {
+    let text = "var<workgroup> words: array<u32, 64>;
+        fn put(i: u32) { words[i * 2] = 0; }
+        @compute @workgroup_size(8, 2) fn main(@builtin(local_invocation_id) id: vec3u) {
+            put(id.x + 1);
+            var k = 10u;
+            loop { words[k - 3] = 1; continuing { k += 2; break if k > 15; } }
+            words[k + 7] = 2;
+        }";
+    let query = r#"index_range(_e, _, low, high), expression_value(_e, _v), operand(_p, 1, _v), operation(_p, "element", _)"#;
+    let rules = Rules::load([], Some(query)).rules.ok().unwrap();
+    let (answers, selection) = (rules.program().query().unwrap().id(), rules.select_all());
+    for lower in [wgsl, naga, crate::spirv] {
+        let mut analysis =
+            Analysis::new(&rules, &selection, lower(text, selection.wanted()).unwrap());
+        let mut ranges =
+            Vec::from_iter(analysis.rows(answers).unwrap().map(|(_, row)| row.to_vec()));
+        ranges.sort();
+        assert_eq!(ranges, [[2, 16], [7, 11]]);
+    }
+}
+
+#[test]
 fn a_loop_follows_its_init_and_its_update() {
     let body = "for (var i = 0u; i < l; i++) { if i == 2 { continue; } words[i] = l; } return;";
     let before = |kind| {

@@ -58,7 +58,6 @@ impl Flow {
         let mut carried = Vec::with_capacity(assigned.len());
         for local in assigned {
             let node = facts.node_at(self.values.variable(local));
-            facts.carried(node, at, self.values.get(local));
             back_edges.push((node, self.values.get(local)));
             self.values.set(local, node);
             carried.push((local, node));
