@@ -18,7 +18,12 @@ fn a_lint_reads_only_what_is_public() {
         if let Some(name) = name.filter(|name| !is_validator(name)) {
             assert_eq!(source.layer, Layer::BuiltIn);
             copied += 1;
-            let errors = Rules::load([(name, source.text)], None).rules.err();
+            let own = rules.lints().map(|lint| lint.name());
+            let own = own.filter(|lint| source.text.contains(&format!(".decl {lint}(")));
+            let copy = own.fold(source.text.to_owned(), |text, lint| {
+                text.replace(&format!("{lint}("), &format!("my_{lint}("))
+            });
+            let errors = Rules::load([(name, &*copy)], None).rules.err();
             let messages = errors.into_iter().flatten().map(|error| error.message);
             faults.extend(messages.map(|message| format!("{name}: {message}")));
         }
