@@ -15,8 +15,8 @@ mod rows;
 mod values;
 
 use shadelog_facts::{
-    Access, BarrierScope, Expr, Facts, Function, Node, Operator, ScalarKind, Space, Stmt, Symbols,
-    TooLarge, Type, Value, Variable,
+    Access, BarrierScope, Expr, Facts, Function, Node, Operator, Relation, ScalarKind, Space, Stmt,
+    Symbols, TooLarge, Type, Value, Variable,
 };
 
 use control::Body;
@@ -65,6 +65,16 @@ impl<'f> Builder<'f> {
             budget: Budget(STEPS),
             too_large: None,
         }
+    }
+
+    /// Makes room for about `count` values. Growing to that size would copy them.
+    pub fn expect_values(&mut self, count: usize) {
+        use Relation::{Instruction, MadeFrom, Operand, Operation, ValueType};
+        self.values.reserve(count);
+        for relation in [Operation, Instruction, ValueType, MadeFrom] {
+            self.facts.expect_rows(relation, count);
+        }
+        self.facts.expect_rows(Operand, 2 * count);
     }
 
     /// The facts, for their symbols and nodes.
@@ -125,7 +135,7 @@ impl<'f> Builder<'f> {
 impl Builder<'_> {
     /// A scalar constant.
     pub fn literal(&mut self, literal: Literal, of: Of) -> Val {
-        self.unplaced(Operator::Literal, &[], Detail::Literal(literal), of)
+        self.values.add_literal(literal, of)
     }
 
     /// The literal that picks the member or component at `position`. All its uses share it.

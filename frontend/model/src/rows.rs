@@ -191,13 +191,14 @@ fn value(v: Val, node: Value, values: &mut Values, facts: &mut Facts) {
     }
     match detail {
         Detail::None => {}
-        Detail::Literal(Literal::Int(n)) => {
-            if (i32::MIN.into()..=u32::MAX.into()).contains(&n) {
+        Detail::Literal(_) => match values.literal(v) {
+            Some(Literal::Int(n)) if (i32::MIN.into()..=u32::MAX.into()).contains(&n) => {
                 facts.literal_int(node, n as i32);
             }
-        }
-        Detail::Literal(Literal::Float(x)) => facts.literal_float(node, x),
-        Detail::Literal(Literal::Bool(holds)) => facts.literal_bool(node, holds.into()),
+            Some(Literal::Float(x)) => facts.literal_float(node, x),
+            Some(Literal::Bool(holds)) => facts.literal_bool(node, holds.into()),
+            Some(Literal::Int(_)) | None => {}
+        },
         Detail::Declared(declaration, builtin) => {
             facts.declared_as(node, declaration);
             if let Some(name) = builtin {

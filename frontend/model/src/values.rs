@@ -58,7 +58,8 @@ pub enum Literal {
 #[derive(Clone, Copy)]
 pub(crate) enum Detail {
     None,
-    Literal(Literal),
+    /// With its place among the literals, which are too large to make every value hold one.
+    Literal(u32),
     /// With the name of a built-in input.
     Declared(Node, Option<Symbol>),
     Root(Variable),
@@ -91,6 +92,7 @@ pub(crate) struct Data {
 pub(crate) struct Values {
     all: Vec<Data>,
     operands: Vec<Val>,
+    literals: Vec<Literal>,
     indices: FxHashMap<u32, Val>,
     /// The values in no block that have a node, but no rows yet.
     pub unwritten: Vec<Val>,
@@ -137,6 +139,7 @@ impl Values {
         Val(NonZeroU32::MIN.saturating_add(self.all.len() as u32 - 1))
     }
 
+    #[inline]
     pub fn operands(&self, v: Val) -> &[Val] {
         let Range { start, end } = self[v].operands;
         &self.operands[start as usize..end as usize]
@@ -149,19 +152,29 @@ impl Values {
         v
     }
 
+    pub fn add_literal(&mut self, literal: Literal, of: Of) -> Val {
+        let detail = Detail::Literal(self.literals.len() as u32);
+        self.literals.push(literal);
+        self.leaf(Operator::Literal, detail, of)
+    }
+
+    pub fn reserve(&mut self, values: usize) {
+        self.all.reserve(values);
+        self.operands.reserve(2 * values);
+    }
+
     pub fn index(&mut self, position: u32, of: Of) -> Val {
         if let Some(&known) = self.indices.get(&position) {
             return known;
         }
-        let detail = Detail::Literal(Literal::Int(position.into()));
-        let v = self.leaf(Operator::Literal, detail, of);
+        let v = self.add_literal(Literal::Int(position.into()), of);
         self.indices.insert(position, v);
         v
     }
 
     pub fn literal(&self, v: Val) -> Option<Literal> {
         match self[v].detail {
-            Detail::Literal(literal) => Some(literal),
+            Detail::Literal(at) => Some(self.literals[at as usize]),
             _ => None,
         }
     }
@@ -238,12 +251,14 @@ impl Values {
 impl Index<Val> for Values {
     type Output = Data;
 
+    #[inline(always)]
     fn index(&self, v: Val) -> &Data {
         &self.all[v.0.get() as usize - 1]
     }
 }
 
 impl IndexMut<Val> for Values {
+    #[inline(always)]
     fn index_mut(&mut self, v: Val) -> &mut Data {
         &mut self.all[v.0.get() as usize - 1]
     }

@@ -43,6 +43,7 @@ pub(super) fn lower(program: &Program, nodes: &Nodes, facts: &mut Facts) -> Resu
         depth: 0,
     };
     walk.names.cover(&program.ast.vars);
+    walk.model.expect_values(program.ast.exprs.len());
     for declared in &program.decls {
         match declared.decl {
             Decl::Var(id) => _ = walk.global(id),
