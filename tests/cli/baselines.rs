@@ -26,7 +26,8 @@ fn the_file_is_sorted_and_has_a_version() {
     assert_snapshot!(sandbox.read("known.json"));
     assert_eq!(
         sandbox.run("analyze . --baseline known.json").transcript(),
-        "--- stderr\nAnalysed 2 files: no findings. The baseline hides 2 findings.\n--- status 0"
+        "--- stderr\nAnalysed 2 files: no findings. Proved 1 of 1 compute entry point race-free. \
+         The baseline hides 2 findings.\n--- status 0"
     );
 }
 

@@ -23,6 +23,7 @@ mod lint_tests;
 mod lsp;
 mod machine;
 mod programs;
+mod races;
 mod releases;
 mod sandbox;
 mod sarif;
