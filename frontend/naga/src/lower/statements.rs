@@ -170,6 +170,7 @@ impl Lowering<'_> {
             }
             let argument = self.extra(Extra::InFunction(operand.node.0, body.held));
             self.facts.depends(argument, operand.node);
+            self.facts.in_function(argument, body.id);
             argument
         };
         let arguments: Vec<_> = operands
