@@ -11,7 +11,7 @@ struct Alone;
 impl shadelog_wgsl::Host for Alone {}
 
 /// A lint, a statement to repeat, and a declaration to repeat with it. `#` counts the copies.
-const SHAPES: [(&str, &str, &str); 7] = [
+const SHAPES: [(&str, &str, &str); 10] = [
     (
         "workgroup_race",
         "a[l] = l; _ = a[l + 1u]; workgroupBarrier();",
@@ -28,6 +28,13 @@ const SHAPES: [(&str, &str, &str); 7] = [
         "",
     ),
     ("index_out_of_range", "_ = a[l + 100u + #u];", ""),
+    (
+        "index_out_of_range",
+        "for (var s = 4u; s > 0u; s >>= 1u) { if l < s { _ = a[l + s + 100u]; } }",
+        "",
+    ),
+    ("infinite_loop", "if l == #u { while l > 0u {} }", ""),
+    ("nan_check", "_ = f32(l + #u) != f32(l + #u);", ""),
     ("select_as_guard", "_ = select(0u, a[l + #u], l < 4u);", ""),
     (
         "barrier_uniformity",

@@ -22,12 +22,6 @@ impl Writer<'_> {
                 let (node, text) = (self.nodes.expr(id), self.facts.symbol(program.text(id)));
                 self.facts.type_mention(node, self.nodes.ty(ty), text);
             }
-            if self.facts.wants(Relation::TemplateArgument) {
-                for (position, argument) in (0..).zip(program.ast.items(self.template(id))) {
-                    let (node, argument) = (self.nodes.expr(id), self.nodes.expr(argument));
-                    self.facts.template_argument(node, position, argument);
-                }
-            }
             if !std::mem::replace(&mut is_seen[ty.index()], true) {
                 self.facts
                     .first_written(self.nodes.ty(ty), self.nodes.expr(id));

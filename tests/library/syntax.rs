@@ -1,11 +1,9 @@
-//! What the library gives users' rules, and what that costs.
+//! The library over expressions and statements as they are written.
 
-use shadelog_facts::Source;
+use shadelog_facts::Format;
 use shadelog_rules::{Analysis, Rules};
 
-struct Alone;
-
-impl shadelog_wgsl::Host for Alone {}
+use crate::lower;
 
 /// The number of answers to `query` for a function with this `body`, found within 100,000 rows.
 fn answers(body: &str, query: &str) -> usize {
@@ -16,8 +14,8 @@ fn answers(body: &str, query: &str) -> usize {
     let rules = Rules::load([], Some(query)).rules.ok().unwrap();
     let answers = rules.program().query().unwrap().id();
     let selection = rules.select([answers]);
-    let module = shadelog_wgsl::lower(&Source::written("main", shader), &Alone, selection.wanted());
-    let mut analysis = Analysis::new(&rules, &selection, module.ok().unwrap());
+    let module = lower(&shader, Format::Wgsl, selection.wanted());
+    let mut analysis = Analysis::new(&rules, &selection, module.unwrap());
     analysis.database_mut().set_row_limit(100_000);
     analysis.rows(answers).unwrap().len()
 }
