@@ -80,6 +80,18 @@ fn off_by_one(@builtin(local_invocation_index) lane: u32) {
     bins[lane] = 0;
 }
 
+@compute @workgroup_size(64)
+fn strided(@builtin(local_invocation_index) lane: u32) {
+    for (var i = lane; i < 16; i += 64) { bins[i] = 0; }
+    for (var i = lane; i < 100; i += 64) { cells[i] = 0; } // expect: index_out_of_range
+}
+
+@compute @workgroup_size(64)
+fn leaves_in_a_loop(@builtin(local_invocation_index) lane: u32) {
+    for (var i = 0; i < 4; i++) { if lane >= 16 { return; } }
+    bins[lane] = 0;
+}
+
 fn counters(weights: array<f32, COUNT>, color: vec3f) -> f32 {
     var sum = 0.0;
     for (var i = 0u; i <= COUNT; i++) { sum += weights[i]; } // expect: index_out_of_range
