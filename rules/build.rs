@@ -17,7 +17,7 @@ mod template;
 use std::path::{Path, PathBuf};
 use std::{env, error::Error, fs, io};
 
-use shadelog_datalog::{Diagnostic, Layer, Program, Source, extend};
+use shadelog_datalog::{Diagnostic, Layer, Program, Source, extend, pack_image};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut files = vec![("schema.dl".to_owned(), shadelog_facts::SCHEMA.to_owned())];
@@ -41,6 +41,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (mut words, text) = program.into_image();
     if (env::var("CARGO_CFG_TARGET_ENDIAN")? == "big") != cfg!(target_endian = "big") {
         words.chunks_exact_mut(4).for_each(<[u8]>::reverse);
+    }
+    if env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family.contains("wasm")) {
+        words = pack_image(&words);
     }
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("rules.words"), words)?;

@@ -45,7 +45,8 @@ pub use limits::DEFAULT_ROW_LIMIT;
 pub use pattern::{Blank, Pattern};
 pub use program::{
     Annotation, Argument, ArgumentKind, Column, Constructor, Direction, Directive, Interned,
-    Primitive, Program, Relation, RelationId, Rule, RuleId, Type, Variable,
+    Primitive, Program, Relation, RelationId, Rule, RuleId, Type, Variable, pack_image,
+    unpack_image,
 };
 pub use source::{Diagnostic, Layer, Level, Source, Span};
 pub use suggest::nearest;

@@ -1,12 +1,12 @@
 //! The compiled rules: the built-in ones, and users' beside them.
 
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{LazyLock, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::ThreadId;
 
 use rustc_hash::FxHashMap;
 use shadelog_datalog::{
     Annotation, Database, Layer, Level, Program, Relation, RelationId, Scaffold, Source, Symbols,
-    extend,
+    extend, unpack_image,
 };
 use shadelog_facts::{InputError, Wanted};
 
@@ -18,6 +18,15 @@ struct Aligned<Bytes: ?Sized>(Bytes);
 
 static WORDS: &Aligned<[u8]> = &Aligned(*include_bytes!(concat!(env!("OUT_DIR"), "/rules.words")));
 static TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/rules.text"));
+
+/// WebAssembly is downloaded, so there the build script has packed them.
+fn words() -> &'static [u8] {
+    static UNPACKED: LazyLock<&[u8]> = LazyLock::new(|| unpack_image(&WORDS.0));
+    match cfg!(target_family = "wasm") {
+        true => *UNPACKED,
+        false => &WORDS.0,
+    }
+}
 
 /// The schema, the library, the built-in lints and any users' files, as one program.
 pub struct Rules {
@@ -70,7 +79,7 @@ impl Selection {
 impl Rules {
     /// The built-in rules alone. They were compiled with the crate, so this costs next to nothing.
     pub fn built_in() -> Self {
-        Self::new(Program::from_image(&WORDS.0, TEXT).expect("the build script wrote this image"))
+        Self::new(Program::from_image(words(), TEXT).expect("the build script wrote this image"))
     }
 
     /// The built-in rules with users' `files`, each a name and a text. The answers to `query`, a

@@ -3,6 +3,7 @@
 mod constructors;
 mod data;
 mod inputs;
+mod packed;
 mod pool;
 mod shelf;
 mod view;
@@ -13,6 +14,7 @@ pub use constructors::Constructor;
 pub(crate) use data::*;
 pub use data::{ArgumentKind, Direction, Primitive, RelationId, RuleId};
 pub(crate) use inputs::Inputs;
+pub use packed::{pack_image, unpack_image};
 pub(crate) use pool::{List, Pool, Text, pools, records};
 pub(crate) use shelf::Shelf;
 pub use view::{Annotation, Argument, Column, Directive, Relation, Rule, Type, Variable};
