@@ -8,8 +8,8 @@ const options = { cwd: import.meta.dirname, stdio: ["ignore", "pipe", "inherit"]
 const cargo = (...words) => execFileSync("cargo", words, options);
 
 const { target_directory } = JSON.parse(cargo("metadata", "--no-deps", "--format-version=1"));
-const module = `${target_directory}/${TARGET}/release/shadelog_web.wasm`;
-cargo("build", "--locked", "--release", "--lib", "--target", TARGET);
+const module = `${target_directory}/${TARGET}/wasm/shadelog_web.wasm`;
+cargo("build", "--locked", "--profile", "wasm", "--lib", "--target", TARGET);
 cargo("run", "--locked", "--bin", "bind", module, "dist");
 for (const name of ["LICENSE-APACHE", "LICENSE-MIT"]) {
   copyFileSync(new URL(`../${name}`, import.meta.url), new URL(`dist/${name}`, import.meta.url));
