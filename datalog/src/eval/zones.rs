@@ -3,26 +3,34 @@
 
 use std::ops::Range;
 
+use super::set::for_arity;
 use super::table::Table;
 
-/// The rows of a zone.
-const ZONE: u32 = 64;
+/// The rows of a smallest zone, and the zones of each larger one.
+const PARTS: u32 = 16;
 /// A smaller table gets an index instead.
-pub const LARGE: u32 = 8 * ZONE;
+pub const LARGE: u32 = 512;
 /// Building an index costs more than reading the table this often.
-const READINGS: usize = 3;
+const READINGS: usize = 4;
+
+/// The least and the greatest value of the column in a zone.
+type Bounds = (u32, u32);
+
+fn union(all: impl Iterator<Item = Bounds>) -> Bounds {
+    all.fold((u32::MAX, 0), |a, b| (a.0.min(b.0), a.1.max(b.1)))
+}
 
 #[derive(Default)]
 pub struct Zones {
-    /// The least and the greatest value of the column, in each full zone.
-    bounds: Vec<(u32, u32)>,
+    /// The full zones of each size, the smallest first.
+    levels: [Vec<Bounds>; 3],
     /// The zones and rows that have been looked at.
     spent: usize,
 }
 
 impl Zones {
     pub fn clear(&mut self) {
-        self.bounds.clear();
+        self.levels.iter_mut().for_each(Vec::clear);
         self.spent = 0;
     }
 
@@ -39,27 +47,61 @@ impl Zones {
         column: u32,
         value: u32,
     ) -> Option<u32> {
-        let zones = table.cells.chunks_exact(ZONE as usize * table.arity);
-        for zone in zones.skip(self.bounds.len()) {
-            let values = zone[column as usize..].iter().step_by(table.arity);
-            let widen = |(least, most): (u32, u32), &it: &u32| (least.min(it), most.max(it));
-            self.bounds.push(values.fold((u32::MAX, 0), widen));
+        if self.levels[0].len() < (table.len / PARTS) as usize {
+            self.cover(table, column as usize);
         }
         let mut from = rows.start;
         while from < rows.end {
-            let ahead = self.bounds.iter().skip((from / ZONE) as usize);
-            let passed = ahead.take_while(|&&(least, most)| value < least || value > most);
-            let passed = passed.count() as u32;
-            let start = (from / ZONE + passed) * ZONE;
-            let zone = from.max(start)..rows.end.min(start + ZONE);
-            let found = table.seek(zone.clone(), column, value);
-            self.spent += 1 + passed as usize + (zone.start..found.unwrap_or(zone.end)).len();
-            if found.is_some() {
-                return found;
+            from = self.pass_over(from, value);
+            let zone = from..rows.end.min((from / PARTS + 1) * PARTS);
+            self.spent += PARTS as usize;
+            if let Some(found) = table.seek(zone.clone(), column, value) {
+                return Some(found);
             }
             from = zone.end;
         }
         None
+    }
+
+    fn cover(&mut self, table: &Table, column: usize) {
+        let parts = PARTS as usize;
+        for_arity!(table.arity, |arity| {
+            let zones = table.cells.chunks_exact(parts * arity);
+            let bounds = |zone: &[u32]| {
+                union(
+                    zone.chunks_exact(arity)
+                        .map(|row| (row[column], row[column])),
+                )
+            };
+            let known = self.levels[0].len();
+            self.levels[0].extend(zones.skip(known).map(bounds));
+        });
+        for level in 1..self.levels.len() {
+            let (lower, upper) = self.levels.split_at_mut(level);
+            let zones = lower[level - 1].chunks_exact(parts).skip(upper[0].len());
+            upper[0].extend(zones.map(|zone| union(zone.iter().copied())));
+        }
+    }
+
+    /// The first row from `from` on that no zone rules out.
+    fn pass_over(&mut self, mut from: u32, value: u32) -> u32 {
+        let top = self.levels.len() - 1;
+        let mut level = top;
+        loop {
+            let shift = PARTS.ilog2() * (level as u32 + 1);
+            let first = from >> shift;
+            let rest_of_zone = PARTS - first % PARTS;
+            let ahead = self.levels[level].iter().skip(first as usize);
+            let lacks = |&&(least, most): &&Bounds| value < least || value > most;
+            let passed = ahead.take(rest_of_zone as usize).take_while(lacks).count() as u32;
+            self.spent += 1 + passed as usize;
+            from = from.max((first + passed) << shift);
+            level = match level {
+                _ if passed == rest_of_zone => top.min(level + 1),
+                0 => return from,
+                _ => level - 1,
+            };
+        }
     }
 }
 
@@ -72,11 +114,11 @@ mod tests {
     proptest! {
         #[test]
         fn zones_find_what_reading_each_row_finds(
-            jitters in prop::collection::vec(0..9u32, 0..400),
-            searches in prop::collection::vec((0..400u32, 0..400u32, 0..60u32), 1..20),
+            jitters in prop::collection::vec(0..9u32, 0..12_000),
+            searches in prop::collection::vec((0..6000u32, 0..20_000u32, 0..2000u32), 1..20),
         ) {
             let (mut table, mut zones) = (Table::new(2), Zones::default());
-            for ((start, end, value), rows) in searches.into_iter().zip(jitters.chunks(50).cycle()) {
+            for ((start, end, value), rows) in searches.into_iter().zip(jitters.chunks(1500).cycle()) {
                 rows.iter().for_each(|jitter| table.push(&[0, table.len / 8 + jitter]));
                 let rows = start.min(table.len)..end.min(table.len);
                 let expected = rows.clone().find(|&row| table.cell(row, 1) == value);
