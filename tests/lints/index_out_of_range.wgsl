@@ -143,3 +143,11 @@ fn counters_in_range(weights: array<f32, COUNT>) -> f32 {
     }
     return sum;
 }
+
+fn parts_of_a_local() -> mat3x2f {
+    var m: mat3x2f;
+    for (var j = 0; j < 3; j++) {
+        m[j][j] = 1.0; // expect: index_out_of_range
+    }
+    return m;
+}

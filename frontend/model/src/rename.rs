@@ -163,7 +163,7 @@ impl Walk<'_> {
             self.ssa.code.push(v);
             let whole = self.read(v, local);
             let steps = (0..self.path.len()).rev();
-            let part = steps.fold(whole, |whole, step| self.extract(v, whole, step));
+            let part = steps.fold(whole, |whole, step| self.extract(whole, step));
             self.values[v].same = Some(part);
         } else {
             let value = self.stored(v, local);
@@ -186,34 +186,32 @@ impl Walk<'_> {
         }
         let whole = self.read(store, local);
         if self.path.len() == 1 {
-            return self.insert(store, whole, 0, part);
+            return self.insert(whole, 0, part);
         }
         let mut wholes = vec![whole];
         for step in (1..self.path.len()).rev() {
-            wholes.push(self.extract(store, wholes[wholes.len() - 1], step));
+            wholes.push(self.extract(wholes[wholes.len() - 1], step));
         }
         let steps = wholes.into_iter().rev().enumerate();
-        steps.fold(part, |part, (step, whole)| {
-            self.insert(store, whole, step, part)
-        })
+        steps.fold(part, |part, (step, whole)| self.insert(whole, step, part))
     }
 
-    fn extract(&mut self, access: Val, whole: Val, step: usize) -> Val {
+    fn extract(&mut self, whole: Val, step: usize) -> Val {
         let pointer = self.path[step];
         let index = self.values.operands(pointer)[1];
-        self.derived(Operator::Extract, &[whole, index], pointer, access)
+        self.derived(Operator::Extract, &[whole, index], pointer, step)
     }
 
-    fn insert(&mut self, access: Val, whole: Val, step: usize, part: Val) -> Val {
+    fn insert(&mut self, whole: Val, step: usize, part: Val) -> Val {
         let steps = self.values.operands(self.path[step]);
         let (pointer, index) = (steps[0], steps[1]);
-        self.derived(Operator::Insert, &[whole, index, part], pointer, access)
+        self.derived(Operator::Insert, &[whole, index, part], pointer, step)
     }
 
-    /// A new instruction, with the type that `pointer` points to and the place of `access`.
-    fn derived(&mut self, op: Operator, operands: &[Val], pointer: Val, access: Val) -> Val {
+    /// A new instruction, with the type that `pointer` points to and the place of a step of the path.
+    fn derived(&mut self, op: Operator, operands: &[Val], pointer: Val, step: usize) -> Val {
         let of = Of {
-            source: self.values[access].of.source,
+            source: self.values[self.path[step]].of.source,
             ..self.values[pointer].of
         };
         let v = self.values.add(op, operands, Detail::None, of);
