@@ -13,3 +13,12 @@ fn total() -> f16 {
     }
     return sum;
 }
+
+fn in_short_steps() -> f16 {
+    var sum = 0h;
+    for (var i = 0u; i < arrayLength(&weights); i++) {
+        for (var lane = 0; lane < 2; lane++) { sum += weights[i][lane]; } // expect: f16_accumulation
+        for (var lane = 2; lane < 4; lane++) { sum += weights[i][lane]; } // expect: f16_accumulation
+    }
+    return sum;
+}

@@ -7,7 +7,7 @@ use crate::steps::findings_and_steps;
 
 /// A lint, and a module in which what stands in `⟦…⟧` is repeated, with a finding for each copy.
 #[rustfmt::skip]
-const SHAPES: [(&str, &str); 31] = [
+const SHAPES: [(&str, &str); 32] = [
     ("invalid_expression", "fn f(x: f32, n: u32) { ⟦_ = x / n;⟧ }"),
     ("invalid_expression", "fn f() { var v = vec2f(); ⟦_ = &v.x;⟧ }"),
     ("invalid_call", "fn f(x: f32, n: u32) { ⟦_ = min(x, n); _ = max(x);⟧ }"),
@@ -38,6 +38,7 @@ const SHAPES: [(&str, &str); 31] = [
     ("stage_mismatch", "⟦struct S# { @builtin(position) p: vec4f, @location(0) a: f32 } @vertex fn v#() -> S# { return S#(); } @fragment fn run#(@location(0) a: vec2f) {}⟧"),
     ("exceeds_default_limit", "⟦@group(0) @binding(1000) var s#: sampler; @fragment fn run#(@location(20) a: f32) { _ = s#; }⟧"),
     ("unused_binding", "⟦@group(0) @binding(0) var s#: sampler; @group(0) @binding(0) var t#: sampler; @fragment fn run#() { _ = t#; }⟧"),
+    ("f16_accumulation", "enable f16; fn f(c: bool) { var s = 0h; while c { ⟦if c { while c { s += 1h; } } s += 1h;⟧ } }"),
     ("f16_accumulation", "enable f16; fn f(c: bool) { var s = 0h; ⟦while c { s = s + 1h; }⟧ }"),
 ];
 
