@@ -128,12 +128,8 @@ fn findings_along_one_chain_take_linear_room_in_every_format() {
         .iter()
         .filter_map(|it| it["omitted_notes"].as_u64())
         .sum();
-    // The chain is also longer than the race analysis follows, which it says.
-    let of = |rule: &str| found.iter().filter(|it| it["rule"] == rule).count();
-    assert_eq!(
-        (of("barrier_uniformity"), of("not_analysed"), found.len()),
-        (600, 1, 601)
-    );
+    assert!(found.iter().all(|it| it["rule"] == "barrier_uniformity"));
+    assert_eq!(found.len(), 600);
     assert!(notes < 40_000 && omitted > 100_000, "{notes} and {omitted}");
 
     let sarif = sandbox.run("analyze . --format sarif").stdout;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use naga::back::pipeline_constants::process_overrides;
 use naga::back::spv;
 use naga::valid::{Capabilities, ValidationFlags, Validator};
 use shadelog_facts::{Format, Module, Source, Wanted};
@@ -32,6 +33,8 @@ pub fn lower(text: &str, format: Format, wanted: Wanted) -> Result<Module, Strin
 fn spirv(module: &naga::Module) -> Result<Vec<u8>, String> {
     let mut validator = Validator::new(ValidationFlags::empty(), Capabilities::all());
     let info = validator.validate(module).map_err(|it| format!("{it:?}"))?;
+    let resolved = process_overrides(module, &info, None, &Default::default());
+    let (module, info) = resolved.map_err(|it| it.to_string())?;
     let options = spv::Options {
         lang_version: (1, 3),
         flags: spv::WriterFlags::DEBUG | spv::WriterFlags::LABEL_VARYINGS,
@@ -40,6 +43,6 @@ fn spirv(module: &naga::Module) -> Result<Vec<u8>, String> {
         emit_int_div_checks: false,
         ..spv::Options::default()
     };
-    let words = spv::write_vec(module, &info, &options, None).map_err(|it| it.to_string())?;
+    let words = spv::write_vec(&module, &info, &options, None).map_err(|it| it.to_string())?;
     Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())
 }

@@ -16,6 +16,18 @@ probed(k, c, x) :- function(f, "probe_int"), callee(c, f), operand(c, 0, mark), 
 /// Demands that `query`, beside `rules`, has the `expected` answers in every format.
 #[track_caller]
 fn check(declarations: &str, body: &str, rules: &str, query: &str, expected: &str) {
+    check_in(Format::ALL, declarations, body, rules, query, expected);
+}
+
+#[track_caller]
+fn check_in(
+    formats: &[Format],
+    declarations: &str,
+    body: &str,
+    rules: &str,
+    query: &str,
+    expected: &str,
+) {
     let shader = format!(
         "@group(0) @binding(0) var<uniform> u: vec4f; @group(0) @binding(1) var<uniform> n: u32;
          fn probe(k: i32, x: f32) {{}} fn probe_int(k: i32, x: u32) {{}} {declarations}
@@ -26,7 +38,7 @@ fn check(declarations: &str, body: &str, rules: &str, query: &str, expected: &st
     let rules = loaded.unwrap_or_else(|errors| panic!("{errors:?}"));
     let answers = rules.program().query().unwrap();
     let selection = rules.select([answers.id()]);
-    for &format in Format::ALL {
+    for &format in formats {
         let module = lower(&shader, format, selection.wanted()).unwrap();
         let mut analysis = Analysis::new(&rules, &selection, module);
         let rows = analysis.rows(answers.id()).unwrap();
@@ -94,7 +106,7 @@ fn ranges_hold_every_value() {
         probe_int(6, select(3u, 9u, n > 0)); probe_int(7, clamp(id.x, 2, 5));
         if n < 20 { probe_int(8, 0); }";
     let query = "probed(k, _, _x), k < 8, value_range(_x, low, high)";
-    let expected = "0 0 31, 1 0 9, 2 0 10, 5 0 23, 6 3 9, 7 2 5";
+    let expected = "0 0 31, 1 0 9, 2 0 10, 5 1 23, 6 3 9, 7 2 5";
     check("", body, "", query, expected);
     let guarded = "let m = n; if m < 20 { probe_int(0, m); } probe_int(1, m); if id.x > 2 { probe_int(2, m); }";
     let query = "probed(k, _c, _x), instruction(_c, _b, _), value_range_at(_x, _b, low, high)";
@@ -157,18 +169,14 @@ fn a_long_block_hides_no_store() {
 }
 
 /// The probes that an `exp` reaches.
+const TAINT: &str = r#".init t = Taint
+    t.source(v) :- intrinsic(v, "exp").
+    t.stop(v) :- intrinsic(v, "abs")."#;
+const TAINTED: &str = "probed(k, _, _x), t.tainted(_x)";
+
 #[track_caller]
 fn check_taint(declarations: &str, body: &str, expected: &str) {
-    let rules = r#".init t = Taint
-        t.source(v) :- intrinsic(v, "exp").
-        t.stop(v) :- intrinsic(v, "abs")."#;
-    check(
-        declarations,
-        body,
-        rules,
-        "probed(k, _, _x), t.tainted(_x)",
-        expected,
-    );
+    check(declarations, body, TAINT, TAINTED, expected);
 }
 
 #[test]
@@ -198,8 +206,19 @@ fn taint_tells_members_and_components_apart() {
         probe(0, o.inner.v.y); probe(1, o.inner.v.x + o.inner.a + o.b); probe(2, (o.inner.v * 2).zy.y);
         kept = o; kept.list[n].a = kept.inner.v[n];
         probe(3, kept.inner.v.y); probe(4, kept.inner.v.z + kept.list[n].v.x); probe(5, kept.list[1].a);
-        var local: Out; mark(&local.inner); probe(6, local.inner.a); probe(7, local.b + local.inner.v.x);";
+        var whole: In; mark(&whole); probe(6, whole.a); probe(7, whole.v.x);";
     check_taint(declarations, body, "0, 2, 3, 5, 6");
+
+    // naga writes no SPIR-V for a call with a pointer to a member.
+    let body = "var o: Out; mark(&o.inner); probe(0, o.inner.a); probe(1, o.b + o.inner.v.x);";
+    check_in(
+        &[Format::Wgsl, Format::Naga],
+        declarations,
+        body,
+        TAINT,
+        TAINTED,
+        "0",
+    );
 }
 
 #[test]

@@ -9,9 +9,11 @@ fn place() -> Placed {
     return Placed();
 }
 
-@fragment
-fn paint(
+struct Taken {
     @location(0) normal: vec4f, // expect: stage_mismatch
     @location(1) uv: vec2f,
     @location(2) fog: f32, // expect: stage_mismatch
-) {}
+}
+
+@fragment
+fn paint(in: Taken) {}
