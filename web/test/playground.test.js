@@ -28,7 +28,7 @@ const settled = (page) => page.locator('#findings[aria-busy="false"]').waitFor({
 const editor = (page, name) => page.getByRole("textbox", { name });
 const texts = (page, selector) => page.locator(selector).allTextContents();
 const summary = async (page) => (await settled(page), page.locator("#summary").textContent());
-const lit = async (page, id = "shader") => (await texts(page, `#${id} .lit`)).join("");
+const lit = async (page, id = "shader") => (await texts(page, `#${id} .lit:not(.lit *)`)).join("");
 const hasFocus = (locator) => locator.evaluate((it) => it === document.activeElement);
 
 async function replace(page, name, text) {
@@ -99,7 +99,7 @@ test("a link holds the state, and a damaged one says so", async (context) => {
   const page = await visit(context, { permissions: ["clipboard-read", "clipboard-write"] });
   await replace(page, "Shader", `// 着色器\n${BROKEN}`);
   await replace(page, "Your rules", "// mine");
-  await editor(page, "Query").fill("function(f)");
+  await editor(page, "Query").fill("function(f, name)");
   await settled(page);
   await page.locator(".finding").click();
   await page.getByRole("button", { name: "Copy link" }).click();
@@ -107,7 +107,7 @@ test("a link holds the state, and a damaged one says so", async (context) => {
   const other = await visit(context, { fragment: (await page.evaluate(() => navigator.clipboard.readText())).split("#")[1] });
   await other.getByRole("tree").waitFor();
   assert.deepEqual(await texts(other, ".cm-content"), await texts(page, ".cm-content"));
-  assert.equal(await editor(other, "Query").inputValue(), "function(f)");
+  assert.equal(await editor(other, "Query").inputValue(), "function(f, name)");
 
   for (const fragment of ["nonsense", await pack({ shader: " ".repeat(5 << 20), rules: "", query: "" })]) {
     await (await visit(context, { fragment })).getByText("That link is damaged").waitFor();
@@ -119,7 +119,7 @@ test("an endless rule freezes nothing", async (context) => {
   await page.clock.install();
   const endless = `@[lint(severity = "info", message = "never")] .decl endless(at: Node) .decl n(x: number)
     n(0). n(x + 1) :- n(x), !match("(.*)*(.*)*x", cat(to_string(x), "${"a".repeat(2000)}")).
-    endless(f) :- function(f), n(-1).`;
+    endless(f) :- function(f, _), n(-1).`;
   await replace(page, "Your rules", endless);
   await page.getByText("Analysing…").waitFor();
   await replace(page, "Your rules", "// none");
@@ -134,9 +134,9 @@ test("an endless rule freezes nothing", async (context) => {
 });
 
 test("text stays text", async (context) => {
-  const markup = "<img src=x id=injected onerror=alert(1)>";
+  const markup = "<img id=injected src=x>";
   const rules = `@[lint(severity = "error", message = "${markup} \`${markup}\`", help = "${markup}")]
-    .decl hostile(at: Node, s: symbol) @[note("${markup}", at = at)] hostile(at, "${markup}") :- function(at).`;
+    .decl hostile(at: Node, s: symbol) @[note("${markup}", at = at)] hostile(at, "${markup}") :- function(at, _).`;
   const state = { shader: `${SOUND}// ${markup}`, rules, query: "hostile(_, s)", opened: 0 };
   const page = await visit(context, { state });
   for (const id of ["findings", "proof", "answers"]) await page.locator(`#${id}`).getByText(markup).first().waitFor();
