@@ -168,7 +168,12 @@ impl Terms {
             let body = self.list(&[counter]);
             let at = |this: &mut Self, round| this.open(Loop { body, ..of }, round, &[])[0];
             if trend == Trend::Falling {
-                let value = at(self, last);
+                // Its start may have wrapped, or hold a constant that is negative only with a sign.
+                let zero = self.number(0);
+                let [start, value] = [zero, last].map(|round| at(self, round));
+                let fall = self.operate(Operator::Subtract, start, value);
+                let start = self.unary(Unary::Read(sign), start);
+                let value = self.operate(Operator::Subtract, start, fall);
                 let stays = self.unary(Unary::AtLeast(sign), value);
                 later = self.and(later, stays);
                 continue;

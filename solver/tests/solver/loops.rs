@@ -109,6 +109,14 @@ fn counters_keep_their_stride() {
 }
 
 #[test]
+fn a_counter_may_fall_from_the_greatest_numbers() {
+    for start in [E::Number(-1) - (N & 7), (N & 7) - 8] {
+        let falling = Loop::counting(start, X.is_not(0), X - 1);
+        assert!(falling.can(X.is(-20), false));
+    }
+}
+
+#[test]
 fn halving_and_doubling_end() {
     let is_power = || (X & (X - 1)).is(0);
     for next in [X >> 1, X / 2, X.signed(Binary::Divide, 2)] {
