@@ -12,7 +12,7 @@ pub struct InputError {
     /// Where it is wrong.
     pub location: Option<Location>,
     /// Other places that explain it.
-    pub notes: Vec<(String, Location)>,
+    pub notes: Box<[(String, Location)]>,
     /// The name that was probably meant, in place of the one that is written.
     pub meant: Option<Box<Edit>>,
 }
@@ -24,7 +24,7 @@ impl InputError {
             message: message.into(),
             help: None,
             location: None,
-            notes: Vec::new(),
+            notes: Box::default(),
             meant: None,
         }
     }

@@ -218,7 +218,8 @@ fn line_ends_and_encodings_stay() {
         "enable f16;\n\n// ü\nconst h = 1h;\n",
     );
     let marked = |text: &str| Vec::from_iter("\u{feff}".encode_utf16().chain(text.encode_utf16()));
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+    type Encode<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let encodings: [Encode; 4] = [
         &|text| text.into(),
         &|text| format!("\u{feff}{text}").into(),
         &|text| {

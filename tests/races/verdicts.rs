@@ -30,10 +30,6 @@ fn no_proved_kernel_races_and_each_witness_replays() {
             }
         }
     }
-    println!(
-        "{proved} proved and {shown} shown to race, of {}",
-        seeds.end
-    );
     assert!(
         wrong.is_empty(),
         "{} are wrong:\n{}",

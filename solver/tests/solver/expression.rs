@@ -136,8 +136,8 @@ fn apply(binary: Binary, sign: Sign, a: u32, b: u32) -> u32 {
     result as u32
 }
 
-/// The answer for unknowns with these ranges, their values if it has any, and its steps.
-pub fn solve(condition: &E, ranges: &[(i32, i32)]) -> (Answer, Vec<u32>, u32) {
+/// The answer for unknowns with these ranges, and their values if it has any.
+pub fn solve(condition: &E, ranges: &[(i32, i32)]) -> (Answer, Vec<u32>) {
     let mut solver = Solver::default();
     let unknowns = Vec::from_iter(ranges.iter().map(|it| solver.terms.unknown(it.0, it.1)));
     let term = condition.term(&mut solver.terms, &unknowns);
@@ -148,7 +148,7 @@ pub fn solve(condition: &E, ranges: &[(i32, i32)]) -> (Answer, Vec<u32>, u32) {
             .collect(),
         _ => Vec::new(),
     };
-    (solved.answer, values, solved.steps)
+    (solved.answer, values)
 }
 
 impl From<i32> for E {

@@ -103,7 +103,7 @@ proptest! {
             (Answer::Impossible(_), ..) => {
                 prop_assert_eq!(points.find(|it| condition.value(it) != 0), None);
             }
-            (Answer::Possible(_), values, _) => {
+            (Answer::Possible(_), values) => {
                 prop_assert!(points.any(|it| it == values[..]), "{values:?} is out of range");
                 prop_assert_ne!(condition.value(&values), 0);
             }
@@ -122,7 +122,7 @@ proptest! {
         let ranges = [first, (0, -1), (0, 1023)];
         let true_there = |it: E| if it.value(&point) != 0 { it } else { E::Not(Box::new(it)) };
         let pinned = pinned.is(pinned.value(&point).cast_signed());
-        let (answer, ..) = solve(&all(parts.into_iter().map(true_there).chain([pinned])), &ranges);
+        let (answer, _) = solve(&all(parts.into_iter().map(true_there).chain([pinned])), &ranges);
         prop_assert!(!matches!(answer, Answer::Impossible(_)));
     }
 }

@@ -23,11 +23,7 @@ fn meet<const O: usize, const S: usize>(
         [(&first, 0), (&second, 1)].map(|it| access(it.0, &common, it.1));
     let differ = any((0..O).map(|at| first[at].is_not(&second[at])));
     let condition = all([when_a, when_b, vec![a.fits(), b.fits(), a.is(&b), differ]].concat());
-    let (answer, _, steps) = solve(&condition, &[&own[..], &own, &shared].concat());
-    println!(
-        "line {}: {steps} steps",
-        std::panic::Location::caller().line()
-    );
+    let (answer, _) = solve(&condition, &[&own[..], &own, &shared].concat());
     assert!(!matches!(answer, Answer::Undecided(_)), "{answer:?}");
     matches!(answer, Answer::Possible(_))
 }
@@ -203,7 +199,7 @@ fn a_table_gives_one_value_for_an_index() {
 fn only_fits_rules_out_wrapping() {
     let [a, b] = [0, 1].map(E::Unknown);
     let wraps = all([(&a * 4).is(&b * 4), a.is_not(&b)]);
-    let (_, values, _) = solve(&wraps, &[ANY, ANY]);
+    let (_, values) = solve(&wraps, &[ANY, ANY]);
     assert_eq!(values[0].abs_diff(values[1]) % (1 << 30), 0);
     let bounded = all([wraps, (a * 4).fits(), (b * 4).fits()]);
     assert!(matches!(

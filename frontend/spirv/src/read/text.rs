@@ -138,7 +138,7 @@ impl<'a> Assembler<'a> {
             let message = format!("`{}` is defined twice", shorten(result.text));
             let mut error = self.error(result.span(), message);
             let first = self.location(self.instructions[first.index].clone());
-            error.notes.push(("first defined here".into(), first));
+            error.notes = [("first defined here".into(), first)].into();
             return Err(error);
         }
         self.words[0] |= u32::from(count) << 16;

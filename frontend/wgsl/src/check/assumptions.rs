@@ -63,7 +63,7 @@ impl Checker<'_> {
         let end = text.find(closes).filter(|&end| end < LONGEST).ok_or(None)?;
         let (source, mut ast) = (format!("{ASSERTION}{};", &text[..=end]), Ast::default());
         let base = start - ASSERTION.len() as u32;
-        let unit = syntax::parse(&source, base, &mut ast, self.facts, &*self.host).or(Err(None))?;
+        let unit = syntax::parse(&source, base, &mut ast, self.facts, self.host).or(Err(None))?;
         match unit.items[..] {
             [(Item::ConstAssert(condition), ..)] if unit.faults.is_empty() => {
                 self.assumed(&ast, condition).map_err(Some)
