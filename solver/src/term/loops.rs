@@ -207,6 +207,7 @@ impl Terms {
     fn counters(&self, condition: Term) -> Vec<(Term, Trend, Sign)> {
         let (mut pending, mut seen, mut found) =
             (vec![condition], FxHashSet::default(), Vec::new());
+        let mut met_by_zero = FxHashSet::default();
         while let Some(term) = pending.pop() {
             let node = self.node(term);
             match node {
@@ -214,6 +215,14 @@ impl Terms {
                 Node::Unary(Unary::Counts(trend, sign), _) => {
                     found.push((term, trend, sign));
                     continue;
+                }
+                Node::Binary(Operator::Equal | Operator::Less(_), a, b) => {
+                    let sides = [(a, b), (b, a)].into_iter();
+                    met_by_zero.extend(
+                        sides
+                            .filter(|it| self.constant(it.1) == Some(0))
+                            .map(|it| it.0),
+                    );
                 }
                 Node::Binary(operator, ..) if operator.is_unwrapped() => {}
                 Node::Select(..) => {}
@@ -223,6 +232,10 @@ impl Terms {
             }
             pending.extend(self.operands(node));
         }
+        // A counter that doubles gets to 0 only by wrapping, so such a loop means it to.
+        found.retain(|(counter, trend, _)| {
+            *trend != Trend::Doubling || !met_by_zero.contains(counter)
+        });
         found
     }
 }
