@@ -213,6 +213,17 @@ fn init_finds_the_flag_that_gives_a_macro_its_type() {
 }
 
 #[test]
+fn init_takes_the_one_of_two_exclusive_flags_that_declares_most() {
+    let shader = "@if(FINE) { const a = 1; const b = 1; const c = 1; const d = 1; }
+        @if(COARSE) { const a = 2; const b = 2; const c = 2; }
+        @compute @workgroup_size(1) fn main() { _ = a + b + c + d; }";
+    let sandbox = Sandbox::new(&[("a.wesl", shader)]);
+    sandbox.run("init");
+    assert!(sandbox.read("shadelog.toml").contains("\nFINE = true"));
+    assert_eq!(sandbox.run("analyze .").status, 0);
+}
+
+#[test]
 fn a_file_that_a_programs_template_includes_is_not_judged_alone() {
     let sandbox = Sandbox::new(&[
         ("blur.wgsl", "fn blur() -> f32 { return given; }"),

@@ -82,7 +82,7 @@ fn repair(prober: &Prober, shader: &Shader, plan: &Plan, mut changes: Defines) -
         };
         // A flag that mends one problem may bring in code that needs another.
         let mut sideways: Option<(Defines, Arc<Trial>)> = None;
-        let mut forward = None;
+        let mut forward: Option<(Defines, Arc<Trial>)> = None;
         for remedy in remedies(
             prober,
             &trial,
@@ -95,9 +95,14 @@ fn repair(prober: &Prober, shader: &Shader, plan: &Plan, mut changes: Defines) -
             }
             let then = attempt(&next);
             let count = then.problems.len();
-            if count < trial.problems.len() && !then.is_worse_than(&trial) {
+            // Branches that exclude each other may declare the same names, so the best one is taken.
+            let fewest = forward.as_ref().map_or(&trial, |it| &it.1).problems.len();
+            if count < fewest && !then.is_worse_than(&trial) {
                 forward = Some((next, then));
-                break;
+                if count == 0 {
+                    break;
+                }
+                continue;
             }
             let is_mended = then.problems.iter().all(|other| other.key() != first.key());
             let rank = |it: &Trial| (count_of(it), it.problems.len());
