@@ -82,3 +82,18 @@ fn a_kernel_with_many_workgroup_variables_is_proved() {
     let closing = "no findings. Proved 1 of 1 compute entry point race-free.";
     assert!(run.transcript().contains(closing), "{}", run.transcript());
 }
+
+#[test]
+fn a_race_between_long_runs_of_accesses_is_shown_without_seeking_a_repair() {
+    let each = |line: fn(u32) -> String| (0..70).map(line).collect::<String>();
+    let shader = format!(
+        "var<workgroup> tile: array<u32, 1024>;
+@compute @workgroup_size(4) fn main(@builtin(local_invocation_index) lane: u32) {{\n{}{}}}",
+        each(|n| format!("tile[lane + {}u] = lane;\n", 4 * n)),
+        each(|n| format!("_ = tile[lane + {}u];\n", n + 1)),
+    );
+    let sandbox = Sandbox::new(&[("long.wgsl", &shader)]);
+    let run = sandbox.run("analyze --format short long.wgsl");
+    assert!(run.stdout.contains("[workgroup_race]"), "{}", run.stdout);
+    assert!(!run.stderr.contains("fixable"), "{}", run.stderr);
+}
