@@ -40,6 +40,13 @@ fn a_module_cut_at_any_byte_is_refused_or_dangles() {
 }
 
 #[test]
+fn a_vector_of_millions_is_refused() {
+    let text = format!("{PRELUDE}%float = OpTypeFloat 32 %wide = OpTypeVector %float 700000000");
+    let errors = lower(&text).err().unwrap();
+    assert_eq!(errors[0].message, "%wide has over 1024 components");
+}
+
+#[test]
 fn any_word_can_change() {
     let modules = [BLEND, RING, PROGRAM].map(assemble);
     // Small words are other ids and enumerants; the second kind keeps a plausible word count.

@@ -10,6 +10,9 @@ use rustc_hash::FxHashSet;
 use super::Fault;
 use crate::code::{Code, Id, Instruction};
 
+/// Rules take a vector apart, so its width has a limit, far above any that is valid.
+const MOST_COMPONENTS: u32 = 1024;
+
 /// The instructions of a function, by index.
 pub struct Function {
     /// From `OpFunction` to `OpFunctionEnd`.
@@ -59,6 +62,13 @@ pub fn check(code: &Code) -> Result<Vec<Function>, Fault> {
                 return fault(user.operand(0), "is not a pointer type");
             }
             announced.insert(user.operand(0));
+        }
+        if matches!(user.op(), Op::TypeVector | Op::TypeMatrix) && user.operand(1) > MOST_COMPONENTS
+        {
+            return fault(
+                user.result(),
+                &format!("has over {MOST_COMPONENTS} components"),
+            );
         }
         if user.ty().is_some_and(|ty| !ty.is_type()) {
             return fault(user.result_type(), "is not a type");
